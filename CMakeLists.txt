@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(collsim VERSION 0.1.0 DESCRIPTION "A simulator of collective communication" LANGUAGES CXX)
+
+option(COLLSIM_TESTS "Build the tests and benchmarks" OFF)
+option(COLLSIM_WARNINGS_AS_ERRORS "Stop at any compiler warning" ${COLLSIM_TESTS})
+
+include(cmake/toolchain.cmake)
+include(cmake/layers.cmake)
+
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+# Lowest layer first. A layer links only those before it.
+set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms formats analysis report)
+foreach(layer IN LISTS COLLSIM_LAYERS)
+  add_subdirectory(sim/${layer})
+endforeach()
+add_subdirectory(tools)
+
+if(COLLSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,1 @@
+collsim_layer(core USES fmt::fmt)

@@ -1,0 +1,57 @@
+// Finds the way from one rank to another.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/core/ids.h"
+#include "sim/core/random.h"
+#include "sim/core/units.h"
+#include "sim/routing/network.h"
+
+namespace collsim {
+
+/// One leg of a transfer: two ranks that have a path between them.
+struct Connection {
+  Rank from = 0;
+  Rank to = 0;
+  int channel = 0;                  ///< `ecmp` hashes each channel on its own.
+  std::optional<DeviceId> out_nic;  ///< If the path leaves the sender's node, it does so by this NIC.
+  std::optional<DeviceId> in_nic;   ///< If the path enters the receiver's node, it does so by this NIC.
+};
+
+/// The fraction of a flow's bytes that crosses an arc: 1, except under `spray`.
+struct ArcShare {
+  ArcId arc = 0;
+  double fraction = 1;
+};
+
+struct Path {
+  std::vector<ArcShare> shares;  ///< Each arc once.
+  Duration latency;              ///< Of the slowest branch.
+};
+
+/// Routes are found when asked for, never for all pairs. A router keeps caches, so each thread needs its own; making
+/// one is cheap.
+class Router {
+ public:
+  /// Only the ranks of `group` relay.
+  Router(const Network& network, std::span<const Rank> group, Seed seed);
+  ~Router();
+
+  /// `to` if there is a path from `from`, or else the rank that relays next. Throws an InputError if there is no way.
+  Rank next_stop(Rank from, Rank to);
+
+  /// Fills `path`, whose memory is reused. `adaptive` routing reads `active_flows`, which is indexed by arc; under
+  /// the other routings it may be empty, and a connection's path never changes.
+  void find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace collsim

@@ -1,0 +1,62 @@
+// The link graph that every kind of topology file loads into.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/ids.h"
+#include "sim/core/units.h"
+
+namespace collsim {
+
+enum class DeviceKind : std::uint8_t { rank, network_switch, nvswitch, pcie_switch, nic, cpu };
+
+enum class LinkKind : std::uint8_t { plain, nvlink, hccs, pcie, socket, infiniband, roce, efa, tcp };
+
+/// How a transfer picks among equal best paths.
+enum class Routing : std::uint8_t { destination, ecmp, adaptive, spray };
+
+struct Device {
+  std::string name;
+  DeviceKind kind = DeviceKind::rank;
+  std::optional<int> node;  ///< The machine that it is part of, where the file says.
+  bool cut = false;         ///< A cut device keeps its id and name, and all its links are cut too.
+};
+
+/// Full duplex: each direction has the whole bandwidth.
+struct Link {
+  DeviceId a = 0;
+  DeviceId b = 0;
+  Bandwidth bandwidth;  ///< Of one cable, as built.
+  Duration latency;
+  int count = 1;  ///< Cables, used as one.
+  LinkKind kind = LinkKind::plain;
+  double health = 1;  ///< The share of its bandwidth that a degraded link delivers.
+  bool cut = false;
+
+  /// What routes are chosen by.
+  Bandwidth nominal() const { return bandwidth * count; }
+  /// What flows share.
+  Bandwidth capacity() const { return nominal() * health; }
+};
+
+/// The α and γ of the α-β-γ model; β belongs to the links.
+struct MachineCost {
+  Duration alpha;                                 ///< Paid by every send.
+  Bandwidth reduce_rate = Bandwidth::infinite();  ///< 1/γ, for each rank.
+};
+
+struct Topology {
+  std::string name;
+  int rank_count = 0;
+  std::vector<Device> devices;                 ///< The ranks come first, in order.
+  std::vector<Link> links;                     ///< In the order listed, which `destination` routing depends on.
+  std::vector<std::vector<DeviceId>> striped;  ///< Groups of switches that act as one.
+  std::vector<int> addresses;  ///< Each rank's address for `destination` routing; empty if that is its number.
+  Routing routing = Routing::destination;
+  MachineCost cost;
+};
+
+}  // namespace collsim

@@ -1,0 +1,1 @@
+collsim_tests(core collsim_core)
