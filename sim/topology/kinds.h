@@ -1,0 +1,33 @@
+// What files, options and reports call the kinds of device, link and routing.
+#pragma once
+
+#include <array>
+
+#include "sim/core/names.h"
+#include "sim/topology/topology.h"
+
+namespace collsim {
+
+inline constexpr std::array<Named<DeviceKind>, 6> device_kinds{{{"rank", DeviceKind::rank},
+                                                                {"switch", DeviceKind::network_switch},
+                                                                {"nvswitch", DeviceKind::nvswitch},
+                                                                {"pcie-switch", DeviceKind::pcie_switch},
+                                                                {"nic", DeviceKind::nic},
+                                                                {"cpu", DeviceKind::cpu}}};
+
+inline constexpr std::array<Named<LinkKind>, 9> link_kinds{{{"plain", LinkKind::plain},
+                                                            {"nvlink", LinkKind::nvlink},
+                                                            {"hccs", LinkKind::hccs},
+                                                            {"pcie", LinkKind::pcie},
+                                                            {"socket", LinkKind::socket},
+                                                            {"infiniband", LinkKind::infiniband},
+                                                            {"roce", LinkKind::roce},
+                                                            {"efa", LinkKind::efa},
+                                                            {"tcp", LinkKind::tcp}}};
+
+inline constexpr std::array<Named<Routing>, 4> routings{{{"destination", Routing::destination},
+                                                         {"ecmp", Routing::ecmp},
+                                                         {"adaptive", Routing::adaptive},
+                                                         {"spray", Routing::spray}}};
+
+}  // namespace collsim
