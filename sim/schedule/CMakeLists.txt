@@ -1,0 +1,1 @@
+collsim_layer(schedule USES collsim_core)

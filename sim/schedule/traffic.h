@@ -6,6 +6,7 @@
 
 #include "sim/core/ids.h"
 #include "sim/core/units.h"
+#include "sim/schedule/schedule.h"
 
 namespace collsim {
 
@@ -17,5 +18,9 @@ struct TrafficFlow {
 };
 
 using Traffic = std::vector<TrafficFlow>;
+
+/// Gives each flow a lane of its own, so that only `after` orders them. `ranks`, which may relay, are sorted and
+/// include every sender and receiver.
+Schedule schedule_of(const Traffic& traffic, const std::vector<Rank>& ranks);
 
 }  // namespace collsim

@@ -1,0 +1,1 @@
+collsim_tests(schedule collsim_schedule)

@@ -1,0 +1,104 @@
+// What members do, with every dependency spelt out, in flat arrays. The engine and the verifier both run this.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/schedule/payload.h"
+
+namespace collsim {
+
+/// The indexes from `first` up to, but not including, `end`.
+struct IndexRange {
+  std::int32_t first = 0;
+  std::int32_t end = 0;
+
+  std::int32_t size() const { return end - first; }
+  bool contains(std::int32_t index) const { return first <= index && index < end; }
+  template <typename Item>
+  std::span<const Item> of(const std::vector<Item>& items) const {
+    return {items.data() + first, items.data() + end};
+  }
+};
+
+struct Program {
+  struct Send {
+    Peers to;
+    Expr senders = 1;      ///< How many transfers of this send reach `self` in one round.
+    IndexRange receivers;  ///< Every peer is among these members.
+    Expr size;             ///< Of one transfer, in slots. One of no slots, or from a member to itself, is free.
+    Action action = Action::copy;
+    std::int32_t step = 0;
+    std::shared_ptr<const Payload> payload;  ///< For the verifier alone. Plain traffic has none.
+  };
+
+  /// Holds a step until some rounds of a send have arrived, and have been reduced if they are to be. A member waits for
+  /// its own arrivals; but if the send has only one possible receiver, anyone can wait for that one's.
+  struct Wait {
+    std::int32_t send = 0;
+    std::int32_t rounds = 1;
+    bool keeps_pace = false;  ///< The send is in the same repeat: add the waiting step's round to `rounds`.
+
+    std::int32_t rounds_needed(std::int32_t round_now) const { return rounds + (keeps_pace ? round_now : 0); }
+  };
+
+  struct Step {
+    IndexRange waits;
+    IndexRange sends;
+    IndexRange repeat;  ///< The steps of the repeat that this one is in.
+    std::int32_t rounds = 1;
+  };
+
+  /// Each of the members runs the steps by itself.
+  struct Lane {
+    IndexRange members;
+    IndexRange steps;
+  };
+
+  int members = 1;
+  std::int64_t slots = 1;
+  std::vector<Lane> lanes;
+  std::vector<Step> steps;
+  std::vector<Send> sends;
+  std::vector<Wait> waits;
+
+  /// Whether a member makes the same transfers in every round of the step.
+  bool is_steady(const Step& step) const {
+    return std::ranges::none_of(step.sends.of(sends), [](const Send& send) {
+      return send.to.count.uses(Symbol::round) || send.to.member.uses(Symbol::round) || send.size.uses(Symbol::round);
+    });
+  }
+};
+
+/// A member's place in a lane. It unrolls the repeats as it goes.
+struct Cursor {
+  std::int32_t step = 0;
+  std::int32_t round = 0;
+
+  /// After the lane's last step, `step` is the end of the lane.
+  void advance(const Program& program) {
+    const Program::Step& done = program.steps[step];
+    if (++step < done.repeat.end) return;
+    if (++round < done.rounds) {
+      step = done.repeat.first;
+    } else {
+      round = 0;
+    }
+  }
+};
+
+/// Calls `visit(bindings)` for each transfer that `member` makes in one round of a send.
+template <typename Visit>
+void for_each_peer(const Program::Send& send, int member, int round_now, const Visit& visit) {
+  Bindings bindings{.self = member, .round = round_now};
+  const std::int64_t count = send.to.count.evaluate(bindings);
+  for (; bindings.branch < count; ++bindings.branch) {
+    bindings.peer = send.to.member.evaluate(bindings);
+    visit(bindings);
+  }
+}
+
+}  // namespace collsim

@@ -1,0 +1,40 @@
+// What is wrong with a schedule.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace collsim {
+
+/// One round of one step of a program.
+struct Moment {
+  std::int32_t repeat = 0;  ///< The first step of the repeat, so that moments compare in the order written.
+  std::int32_t round = 0;
+  std::int32_t step = 0;
+
+  friend auto operator<=>(const Moment&, const Moment&) = default;
+};
+
+struct Flaw {
+  enum class Kind : std::uint8_t {
+    malformed,  ///< A peer or slot that does not exist, or senders and receivers that disagree.
+    unready_read,
+    lost_contribution,
+    doubled_contribution,
+    wrong_data,
+    race,
+    deadlock,
+  };
+
+  Kind kind = Kind::malformed;
+  int member = 0;
+  std::optional<Moment> moment;  ///< None if the slot that ends up wrong was never written.
+  std::string cause;
+};
+
+/// Such as "member 3, step 1, round 4: slot 2 of the output gets member 5's contribution twice".
+std::string describe(const Flaw& flaw);
+
+}  // namespace collsim

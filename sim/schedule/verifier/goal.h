@@ -1,0 +1,39 @@
+// What each collective starts from, and what it must end with.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/schedule/collective.h"
+#include "sim/schedule/program.h"
+
+namespace collsim {
+
+/// The sum of one input slot over some members.
+struct Expected {
+  std::int64_t slot = 0;
+  IndexRange members;
+};
+
+/// A buffer is one block of slots for each member, where the collective has blocks. The root is member 0.
+class Goal {
+ public:
+  Goal(Collective collective, int members, std::int64_t slots)
+      : collective_{collective}, members_{members}, slots_{slots} {}
+
+  /// Whether the slots divide into blocks, if they must.
+  bool is_well_formed() const;
+  bool has_input(int member, std::int64_t slot) const;
+  /// None if the collective leaves that output slot unspecified.
+  std::optional<Expected> output(int member, std::int64_t slot) const;
+
+ private:
+  std::int64_t block_size() const { return slots_ / members_; }
+  int owner(std::int64_t slot) const { return static_cast<int>(slot / block_size()); }
+
+  Collective collective_;
+  int members_;
+  std::int64_t slots_;
+};
+
+}  // namespace collsim
