@@ -11,6 +11,9 @@
 
 namespace collsim {
 
+/// The share of its bandwidth that a degraded link delivers: above 0, and at most 1.
+double parse_health(std::string_view text, const Location& where);
+
 /// Indexes a topology once, so that each fault costs only as much as the links that it touches.
 class Faults {
  public:

@@ -23,6 +23,8 @@ struct Device {
   DeviceKind kind = DeviceKind::rank;
   std::optional<int> node;  ///< The machine that it is part of, where the file says.
   bool cut = false;         ///< A cut device keeps its id and name, and all its links are cut too.
+
+  bool operator==(const Device&) const = default;
 };
 
 /// Full duplex: each direction has the whole bandwidth.
@@ -40,12 +42,16 @@ struct Link {
   Bandwidth nominal() const { return bandwidth * count; }
   /// What flows share.
   Bandwidth capacity() const { return nominal() * health; }
+
+  bool operator==(const Link&) const = default;
 };
 
 /// The α and γ of the α-β-γ model; β belongs to the links.
 struct MachineCost {
   Duration alpha;                                 ///< Paid by every send.
   Bandwidth reduce_rate = Bandwidth::infinite();  ///< 1/γ, for each rank.
+
+  bool operator==(const MachineCost&) const = default;
 };
 
 struct Topology {
@@ -57,6 +63,9 @@ struct Topology {
   std::vector<int> addresses;  ///< Each rank's address for `destination` routing; empty if that is its number.
   Routing routing = Routing::destination;
   MachineCost cost;
+  std::optional<Bytes> gpu_memory;  ///< Of each rank, where the file says.
+
+  bool operator==(const Topology&) const = default;
 };
 
 }  // namespace collsim

@@ -1,0 +1,21 @@
+// A topology file with its `extends` followed and its parameters gathered.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sim/topology/parameters.h"
+#include "sim/topology/yaml/tree.h"
+
+namespace collsim {
+
+/// Its text belongs to the Reader that read it.
+struct Document {
+  yaml::Value root;  ///< A map, with a `name`. Parameters stand in it as `$name`.
+  Parameters parameters;
+};
+
+Document read_document(yaml::Reader& reader, const std::string& scenario_or_path);
+Document parse_document(yaml::Reader& reader, std::string_view text, const std::string& source_name);
+
+}  // namespace collsim

@@ -1,0 +1,104 @@
+#include "sim/topology/fabric/clos.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include <fmt/core.h>
+
+namespace collsim {
+namespace {
+
+/// The switches of one tier, numbered pod by pod.
+struct Level {
+  int pods = 1;
+  std::int64_t switches_per_pod = 1;
+
+  std::int64_t switches() const { return pods * switches_per_pod; }
+  Level under(const Tier& tier) const { return {divide_up(pods, tier.pods_joined), switches_per_pod * tier.parents}; }
+};
+
+/// The leaves are tier 1.
+std::string name_of_tier(int number) {
+  if (number == 2) return "spine";
+  if (number == 3) return "core";
+  return fmt::format("tier{}-", number);
+}
+
+DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count) {
+  const auto first = static_cast<DeviceId>(topology.devices.size());
+  for (int i = 0; i < count; ++i)
+    topology.devices.push_back({fmt::format("{}{}", name, i), DeviceKind::network_switch});
+  return first;
+}
+
+int leaf_of(const Clos& clos, int port) {
+  if (!clos.rails) return port / clos.ports_per_leaf;
+  const int rails = clos.hosts.ports_per_node;
+  const int unit = port / rails / clos.ports_per_leaf;
+  return unit * rails + port % rails;
+}
+
+/// Numbers the ranks leaf by leaf, so that `destination` routing spreads those of one leaf over all its uplinks. It
+/// leaves no gaps in a partly filled unit: they would give the first spines more destinations than the last.
+std::vector<int> rail_addresses(const Clos& clos) {
+  const int ranks = clos.hosts.ranks_per_node;
+  std::vector<int> addresses;
+  for (int node = 0; node < clos.hosts.nodes; ++node) {
+    const int first_node = node - node % clos.ports_per_leaf;
+    const int nodes_in_unit = std::min(clos.ports_per_leaf, clos.hosts.nodes - first_node);
+    for (int rank = 0; rank < ranks; ++rank) {
+      addresses.push_back(first_node * ranks + rank * nodes_in_unit + (node - first_node));
+    }
+  }
+  return addresses;
+}
+
+void link_upward(Topology& topology, const Tier& tier, const Level& level, DeviceId first, DeviceId first_parent) {
+  for (int child = 0; child < level.switches(); ++child) {
+    const std::int64_t pod_above = child / level.switches_per_pod / tier.pods_joined;
+    const std::int64_t place = child % level.switches_per_pod;
+    const auto parents =
+        static_cast<DeviceId>(first_parent + (pod_above * level.switches_per_pod + place) * tier.parents);
+    for (int parent = 0; parent < tier.parents; ++parent) {
+      topology.links.push_back(tier.cable.between(first + child, parents + parent, tier.cables));
+    }
+  }
+}
+
+void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports) {
+  Level level{clos.leaves()};
+  DeviceId first = add_switches(topology, clos.leaf_name, level.switches());
+  for (int port = 0; port < std::ssize(ports); ++port) {
+    topology.links.push_back(clos.host_cable.between(ports[port], first + leaf_of(clos, port)));
+  }
+  int number = 1;
+  for (const Tier& tier : clos.tiers) {
+    const Level above = level.under(tier);
+    const DeviceId first_parent = add_switches(topology, name_of_tier(++number), above.switches());
+    link_upward(topology, tier, level, first, first_parent);
+    level = above;
+    first = first_parent;
+  }
+  if (clos.rails) topology.addresses = rail_addresses(clos);
+}
+
+}  // namespace
+
+int Clos::leaves() const {
+  return rails ? divide_up(hosts.nodes, ports_per_leaf) * hosts.ports_per_node
+               : divide_up(hosts.ports(), ports_per_leaf);
+}
+
+FabricPlan plan_clos(const Clos& clos) {
+  Level level{clos.leaves()};
+  PartCount parts{level.switches(), clos.hosts.ports()};
+  for (const Tier& tier : clos.tiers) {
+    parts.links += level.switches() * tier.parents;
+    level = level.under(tier);
+    parts.devices += level.switches();
+  }
+  return {parts, [clos](Topology& topology, std::span<const DeviceId> ports) { build(clos, topology, ports); }};
+}
+
+}  // namespace collsim

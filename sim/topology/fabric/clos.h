@@ -1,0 +1,37 @@
+// A folded Clos network of any depth: what one switch, leaves and spines, fat trees and rails all are.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "sim/topology/cable.h"
+#include "sim/topology/fabric/fabric.h"
+
+namespace collsim {
+
+/// A tier of switches above the leaves. Each leaf is a pod, and each tier joins the pods below into larger ones.
+struct Tier {
+  int pods_joined = 1;  ///< Into one; the last may get fewer.
+  int parents = 1;      ///< Of each switch below. The switches in the same place of each joined pod share them.
+  int cables = 1;       ///< To each parent.
+  Cable cable;
+};
+
+struct Clos {
+  Hosts hosts;
+  Cable host_cable;
+  int ports_per_leaf = 1;
+  /// With rails, a unit of `ports_per_leaf` nodes has a leaf for each port of a node. Without, ports fill the leaves
+  /// in order.
+  bool rails = false;
+  std::vector<Tier> tiers;
+  std::string_view leaf_name = "leaf";
+
+  int leaves() const;
+};
+
+FabricPlan plan_clos(const Clos& clos);
+
+constexpr int divide_up(int amount, int divisor) { return (amount + divisor - 1) / divisor; }
+
+}  // namespace collsim

@@ -1,0 +1,36 @@
+// Generated networks that join nodes, or bare ranks. A new shape is a function here and a row in fabric.cpp.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "sim/core/ids.h"
+#include "sim/topology/size_limits.h"
+#include "sim/topology/topology.h"
+#include "sim/topology/yaml/tree.h"
+
+namespace collsim {
+
+/// What a fabric joins. A bare rank is a node of one rank, which is its own port.
+struct Hosts {
+  int nodes = 1;
+  int ranks_per_node = 1;
+  int ports_per_node = 1;
+
+  int ports() const { return nodes * ports_per_node; }
+};
+
+/// A fabric that is read and sized but not yet built, so that one too large is refused before it takes any memory.
+struct FabricPlan {
+  PartCount parts;
+  /// Adds the switches and links. `ports` are the devices to join, node by node.
+  std::function<void(Topology& topology, std::span<const DeviceId> ports)> build = [](auto&, auto) {};
+};
+
+FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
+
+/// The number of ports, for a shape whose own keys fix it.
+std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description);
+
+}  // namespace collsim

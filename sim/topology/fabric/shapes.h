@@ -1,0 +1,18 @@
+// One planner for each `shape` of fabric. Each reads its own keys.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/topology/fabric/fabric.h"
+
+namespace collsim {
+
+FabricPlan plan_full_mesh(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_leaf_spine(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_fat_tree(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_rails(const yaml::Value& description, const Hosts& hosts);
+
+std::int64_t leaf_spine_ports(const yaml::Value& description);
+
+}  // namespace collsim

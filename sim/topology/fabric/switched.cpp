@@ -1,0 +1,126 @@
+// The shapes of fabric that are Clos networks: reads their keys, and sizes their tiers.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <string_view>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "sim/core/quantity_text.h"
+#include "sim/topology/fabric/clos.h"
+#include "sim/topology/fabric/shapes.h"
+#include "sim/topology/yaml/fields.h"
+
+namespace collsim {
+namespace {
+
+/// With fewer ports, a tier could not join two pods.
+constexpr int least_radix = 4;
+
+/// The cables above each tier, from the leaves up; at least one. A key left out keeps the value of the tier below.
+std::vector<Cable> read_uplinks(const yaml::Fields& fields, Cable cable) {
+  std::vector<Cable> cables;
+  for (const yaml::Value& item : fields.items("uplinks")) {
+    const yaml::Fields uplink{item, {"bandwidth", "latency"}};
+    if (const yaml::Value* bandwidth = uplink.find("bandwidth")) cable.bandwidth = yaml::read_rate(*bandwidth);
+    if (const yaml::Value* latency = uplink.find("latency")) cable.latency = yaml::read_time(*latency);
+    cables.push_back(cable);
+  }
+  if (cables.empty()) cables.push_back(cable);
+  return cables;
+}
+
+/// "2" or "2:1".
+double read_oversubscription(const yaml::Value& value, int most) {
+  const std::string_view text = value.text();
+  const std::size_t colon = text.find(':');
+  double ratio = parse_positive(text.substr(0, colon), "oversubscription", value.where());
+  if (colon != std::string_view::npos)
+    ratio /= parse_positive(text.substr(colon + 1), "oversubscription", value.where());
+  if (ratio < 1 || ratio > most) {
+    throw InputError{value.where(), fmt::format("oversubscription is {}; with {} ports down from a leaf it must be "
+                                                "from 1:1 to {}:1",
+                                                text, most, most)};
+  }
+  return ratio;
+}
+
+/// The top tier has as few switches as can take every uplink, with as many cables to each.
+Tier top_tier(int pods, int uplinks, int radix, const Cable& cable) {
+  int cables = std::min(uplinks, radix / pods);
+  while (uplinks % cables != 0) --cables;
+  return {pods, uplinks / cables, cables, cable};
+}
+
+/// Above the leaves nothing is oversubscribed: a switch has as many links up as pods below it.
+void add_tiers(Clos& clos, int radix, int uplinks, const std::vector<Cable>& cables) {
+  for (int pods = clos.leaves(); pods > 1; pods = divide_up(pods, clos.tiers.back().pods_joined)) {
+    const Cable& cable = cables[std::min(clos.tiers.size(), cables.size() - 1)];
+    clos.tiers.push_back(pods <= radix ? top_tier(pods, uplinks, radix, cable) : Tier{radix / 2, uplinks, 1, cable});
+    uplinks = clos.tiers.back().pods_joined;
+  }
+}
+
+FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, bool rails) {
+  const yaml::Fields fields{
+      description, {"shape", "radix", "ports_per_leaf", "oversubscription", "bandwidth", "latency", "kind", "uplinks"}};
+  const int radix = yaml::read_integer(fields.required("radix"), least_radix, most_cables, "radix");
+  const yaml::Value* down = fields.find("ports_per_leaf");
+  Clos clos{hosts, read_cable(fields), down == nullptr ? radix / 2 : yaml::read_count(*down, radix - 1),
+            rails && hosts.ports_per_node > 1};
+  const std::vector<Cable> cables = read_uplinks(fields, clos.host_cable);
+
+  const yaml::Value* ratio = fields.find("oversubscription");
+  const double oversubscription = ratio == nullptr ? 1 : read_oversubscription(*ratio, clos.ports_per_leaf);
+  constexpr double rounding_slack = 1e-9;
+  const int uplinks = static_cast<int>(std::ceil(clos.ports_per_leaf / oversubscription - rounding_slack));
+  if (clos.ports_per_leaf + uplinks > radix) {
+    throw InputError{fields.required("ports_per_leaf").where(),
+                     fmt::format("a leaf needs {} ports down and {} up, but the radix is {}; lower ports_per_leaf, or "
+                                 "raise oversubscription",
+                                 clos.ports_per_leaf, uplinks, radix)};
+  }
+
+  if (hosts.nodes == 1) return {};
+  if (down == nullptr && !clos.rails && hosts.ports() <= radix) clos.ports_per_leaf = radix;
+  add_tiers(clos, radix, uplinks, cables);
+  return plan_clos(clos);
+}
+
+yaml::Fields leaf_spine_fields(const yaml::Value& description) {
+  return {description, {"shape", "leaves", "ports_per_leaf", "spines", "bandwidth", "latency", "kind", "uplinks"}};
+}
+
+}  // namespace
+
+FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts) {
+  const Cable cable = read_cable({description, {"shape", "bandwidth", "latency", "kind"}});
+  return plan_clos({.hosts = hosts, .host_cable = cable, .ports_per_leaf = hosts.ports(), .leaf_name = "switch"});
+}
+
+std::int64_t leaf_spine_ports(const yaml::Value& description) {
+  const yaml::Fields fields = leaf_spine_fields(description);
+  const std::int64_t leaves = yaml::read_count(fields.required("leaves"), most_ranks);
+  return leaves * yaml::read_count(fields.required("ports_per_leaf"), most_ranks);
+}
+
+FabricPlan plan_leaf_spine(const yaml::Value& description, const Hosts& hosts) {
+  const yaml::Fields fields = leaf_spine_fields(description);
+  Clos clos{hosts, read_cable(fields), yaml::read_count(fields.required("ports_per_leaf"), most_ranks)};
+  const Tier spines{.pods_joined = clos.leaves(),
+                    .parents = yaml::read_count(fields.required("spines"), most_ranks),
+                    .cable = read_uplinks(fields, clos.host_cable).front()};
+  if (clos.leaves() > 1) clos.tiers.push_back(spines);
+  return plan_clos(clos);
+}
+
+FabricPlan plan_fat_tree(const yaml::Value& description, const Hosts& hosts) {
+  return plan_from_radix(description, hosts, false);
+}
+
+FabricPlan plan_rails(const yaml::Value& description, const Hosts& hosts) {
+  return plan_from_radix(description, hosts, true);
+}
+
+}  // namespace collsim

@@ -1,0 +1,200 @@
+#include "sim/topology/node.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sim/core/names.h"
+#include "sim/topology/cable.h"
+#include "sim/topology/size_limits.h"
+#include "sim/topology/yaml/fields.h"
+
+namespace collsim {
+namespace {
+
+constexpr std::size_t most_links_in_node = 1 << 20;
+
+struct Family {
+  std::string_view key;   ///< That counts them.
+  std::string_view name;  ///< Of them all; with a number, of one.
+  DeviceKind kind;
+};
+
+constexpr std::array<Family, 5> families{{{"gpus", "gpu", DeviceKind::rank},
+                                          {"nvswitches", "nvswitch", DeviceKind::nvswitch},
+                                          {"pcie_switches", "pcie", DeviceKind::pcie_switch},
+                                          {"cpus", "cpu", DeviceKind::cpu},
+                                          {"nics", "nic", DeviceKind::nic}}};
+
+std::vector<DeviceId> devices_of_kind(const Topology& node, DeviceKind kind) {
+  std::vector<DeviceId> ids;
+  for (DeviceId id = 0; id < std::ssize(node.devices); ++id) {
+    if (node.devices[id].kind == kind) ids.push_back(id);
+  }
+  return ids;
+}
+
+void add_devices(const yaml::Fields& fields, Topology& node) {
+  node.rank_count = yaml::read_count(fields.required("gpus"), most_devices_in_node);
+  for (const Family& family : families) {
+    const yaml::Value* value = fields.find(family.key);
+    const int count = value == nullptr ? 0 : yaml::read_count(*value, most_devices_in_node);
+    for (int i = 0; i < count; ++i) node.devices.push_back({fmt::format("{}{}", family.name, i), family.kind});
+  }
+}
+
+/// `gpu` is every GPU, and `gpu3` is one.
+std::vector<DeviceId> read_devices(const yaml::Value& name, const Topology& node) {
+  std::vector<Named<std::vector<DeviceId>>> choices;
+  for (const Family& family : families) {
+    std::vector<DeviceId> members = devices_of_kind(node, family.kind);
+    if (!members.empty()) choices.push_back({family.name, std::move(members)});
+  }
+  for (DeviceId id = 0; id < std::ssize(node.devices); ++id) choices.push_back({node.devices[id].name, {id}});
+  return yaml::read_choice(name, choices, "device of the node");
+}
+
+/// The cables to each of the `targets` devices at the far end: one number for all, or a list.
+std::vector<int> read_counts(const yaml::Fields& rule, std::size_t targets) {
+  const yaml::Value* count = rule.find("count");
+  std::vector<int> counts;
+  if (count == nullptr || count->shape != yaml::Shape::list) {
+    counts.assign(targets, count == nullptr ? 1 : yaml::read_count(*count, most_cables));
+    return counts;
+  }
+  for (const yaml::Value& item : count->items()) counts.push_back(yaml::read_count(item, most_cables));
+  if (counts.size() != targets) {
+    throw InputError{
+        count->where(),
+        fmt::format("'count' lists {} numbers; give one, or one for each of the {} devices", counts.size(), targets)};
+  }
+  return counts;
+}
+
+/// `between: [a, b]` joins every a to every b.
+void join_all(const yaml::Value& description, Topology& node) {
+  const yaml::Fields rule{description, {"between", "bandwidth", "latency", "count", "kind"}};
+  const std::span<const yaml::Value> ends = read_ends(rule);
+  const std::vector<DeviceId> sources = read_devices(ends[0], node);
+  const std::vector<DeviceId> targets = read_devices(ends[1], node);
+  const bool is_mesh = sources == targets;
+  if (is_mesh && same_name(ends[0].text(), node.devices[sources[0]].name)) {
+    throw InputError{ends[1].where(), fmt::format("a link can't join '{}' to itself", ends[1].text())};
+  }
+  const Cable cable = read_cable(rule);
+  const std::vector<int> counts = read_counts(rule, targets.size());
+  for (const DeviceId source : sources) {
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (is_mesh ? source < targets[i] : source != targets[i]) {
+        node.links.push_back(cable.between(source, targets[i], counts[i]));
+      }
+    }
+  }
+}
+
+/// `spread: a, over: b` hangs each a on one b, evenly and in order.
+void spread(const yaml::Value& description, Topology& node) {
+  const yaml::Fields rule{description, {"spread", "over", "bandwidth", "latency", "count", "kind"}};
+  const std::vector<DeviceId> sources = read_devices(rule.required("spread"), node);
+  const std::vector<DeviceId> targets = read_devices(rule.required("over"), node);
+  const Cable cable = read_cable(rule);
+  const std::vector<int> counts = read_counts(rule, targets.size());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const std::size_t target = i * targets.size() / sources.size();
+    if (sources[i] == targets[target]) {
+      throw InputError{rule.where(), fmt::format("a link can't join '{}' to itself", node.devices[sources[i]].name)};
+    }
+    node.links.push_back(cable.between(sources[i], targets[target], counts[target]));
+  }
+}
+
+/// Keeps the first `used` GPUs. A NIC that hangs on nothing but the others is part of them, and goes too.
+Topology with_first_gpus(const Topology& whole, int used) {
+  const auto is_idle_gpu = [&](DeviceId id) { return id >= used && id < whole.rank_count; };
+  std::vector<bool> on_idle_gpu(whole.devices.size());
+  std::vector<bool> on_other(whole.devices.size());
+  for (const Link& link : whole.links) {
+    (is_idle_gpu(link.b) ? on_idle_gpu : on_other)[link.a] = true;
+    (is_idle_gpu(link.a) ? on_idle_gpu : on_other)[link.b] = true;
+  }
+
+  Topology node{.rank_count = used};
+  std::vector<std::optional<DeviceId>> new_ids(whole.devices.size());
+  for (DeviceId id = 0; id < std::ssize(whole.devices); ++id) {
+    if (is_idle_gpu(id) || (whole.devices[id].kind == DeviceKind::nic && on_idle_gpu[id] && !on_other[id])) continue;
+    new_ids[id] = std::ssize(node.devices);
+    node.devices.push_back(whole.devices[id]);
+  }
+  for (Link link : whole.links) {
+    if (!new_ids[link.a] || !new_ids[link.b]) continue;
+    link.a = *new_ids[link.a];
+    link.b = *new_ids[link.b];
+    node.links.push_back(link);
+  }
+  return node;
+}
+
+void copy_devices(std::span<const Device> devices, int nodes, Topology& topology) {
+  for (int copy = 0; copy < nodes; ++copy) {
+    const std::string prefix = fmt::format("node{}/", copy);
+    for (const Device& device : devices) topology.devices.push_back({prefix + device.name, device.kind, copy});
+  }
+}
+
+}  // namespace
+
+Topology read_node(const yaml::Value& description) {
+  const yaml::Fields fields{description, {"gpus", "gpus_used", "nvswitches", "pcie_switches", "cpus", "nics", "links"}};
+  Topology node;
+  add_devices(fields, node);
+  for (const yaml::Value& rule : fields.items("links")) {
+    if (rule.find("spread") != nullptr || rule.find("over") != nullptr) {
+      spread(rule, node);
+    } else {
+      join_all(rule, node);
+    }
+    if (node.links.size() > most_links_in_node) {
+      throw InputError{rule.where(), fmt::format("the node has more links than the limit of {}", most_links_in_node)};
+    }
+  }
+  if (const yaml::Value* used = fields.find("gpus_used")) {
+    node = with_first_gpus(node, yaml::read_integer(*used, 1, node.rank_count, "the number of GPUs used in a node"));
+  }
+  std::vector<DeviceId> nvswitches = devices_of_kind(node, DeviceKind::nvswitch);
+  if (nvswitches.size() > 1) node.striped.push_back(std::move(nvswitches));
+  return node;
+}
+
+void repeat_node(const Topology& node, int nodes, Topology& topology) {
+  topology.rank_count = nodes * node.rank_count;
+  copy_devices(std::span{node.devices}.first(node.rank_count), nodes, topology);
+  copy_devices(std::span{node.devices}.subspan(node.rank_count), nodes, topology);
+  for (int copy = 0; copy < nodes; ++copy) {
+    for (Link link : node.links) {
+      link.a = id_in_cluster(node, link.a, copy, nodes);
+      link.b = id_in_cluster(node, link.b, copy, nodes);
+      topology.links.push_back(link);
+    }
+    for (std::vector<DeviceId> group : node.striped) {
+      for (DeviceId& member : group) member = id_in_cluster(node, member, copy, nodes);
+      topology.striped.push_back(std::move(group));
+    }
+  }
+}
+
+std::vector<DeviceId> ports_of(const Topology& node) {
+  const std::vector<DeviceId> nics = devices_of_kind(node, DeviceKind::nic);
+  return nics.empty() ? devices_of_kind(node, DeviceKind::rank) : nics;
+}
+
+DeviceId id_in_cluster(const Topology& node, DeviceId device, int copy, int nodes) {
+  const int ranks = node.rank_count;
+  const int others = static_cast<int>(node.devices.size()) - ranks;
+  return device < ranks ? copy * ranks + device : nodes * ranks + copy * others + (device - ranks);
+}
+
+}  // namespace collsim

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cctype>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ostream.h>
+#include <yaml-cpp/emitter.h>
+
+#include "sim/core/names.h"
+#include "sim/core/quantity_text.h"
+#include "sim/topology/kinds.h"
+#include "sim/topology/write.h"
+
+namespace collsim {
+namespace {
+
+/// Quoted unless every YAML reader would take it for text as it stands.
+std::string scalar(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view{"_-./"}.find(letter) != std::string_view::npos;
+  };
+  const auto is_spelt = [&](std::string_view word) { return same_name(word, text); };
+  const auto keywords = {"null", "true", "false", "yes", "no", "on", "off", "y", "n"};
+  if (std::isalpha(static_cast<unsigned char>(text[0])) != 0 && std::ranges::all_of(text, is_plain) &&
+      std::ranges::none_of(keywords, is_spelt)) {
+    return text;
+  }
+  YAML::Emitter emitter;
+  emitter << YAML::DoubleQuoted << text;
+  return emitter.c_str();
+}
+
+class YamlWriter {
+ public:
+  YamlWriter(const Topology& topology, std::ostream& out) : topology_{topology}, out_{out} {
+    for (DeviceId id = 0; id < std::ssize(topology.devices); ++id) {
+      names_.push_back(is_numbered(id) ? std::to_string(id) : scalar(topology.devices[id].name));
+    }
+  }
+
+  void write() {
+    fmt::print(out_, "name: {}\nranks: {}\n", scalar(topology_.name), topology_.rank_count);
+    write_devices();
+    if (!topology_.links.empty()) out_ << "links:\n";
+    for (const Link& link : topology_.links) write_link(link);
+    if (!topology_.striped.empty()) out_ << "striped:\n";
+    for (const std::vector<DeviceId>& group : topology_.striped) write_group(group);
+    if (!topology_.addresses.empty()) fmt::print(out_, "addresses: [{}]\n", fmt::join(topology_.addresses, ", "));
+    write_cost(topology_.cost);
+    fmt::print(out_, "routing: {}\n", name_of(routings, topology_.routing));
+    if (topology_.gpu_memory) fmt::print(out_, "gpu_memory: {}\n", exact_text(*topology_.gpu_memory));
+  }
+
+ private:
+  bool is_numbered(DeviceId id) const {
+    return id < topology_.rank_count && topology_.devices[id].name == std::to_string(id);
+  }
+
+  /// Whether `ranks` or `switches` says all there is to say about a device.
+  bool is_bare(DeviceId id) const {
+    const Device& device = topology_.devices[id];
+    return !device.node && !device.cut && (is_numbered(id) || device.kind == DeviceKind::network_switch);
+  }
+
+  /// `switches` load after `devices`, so only the last devices can go there without changing their order.
+  void write_devices() {
+    auto first_switch = static_cast<DeviceId>(topology_.devices.size());
+    while (first_switch > topology_.rank_count && is_bare(first_switch - 1)) --first_switch;
+    std::string_view heading = "devices:\n";
+    for (DeviceId id = 0; id < first_switch; ++id) {
+      if (id < topology_.rank_count && is_bare(id)) continue;
+      out_ << std::exchange(heading, "");
+      write_device(id);
+    }
+    const auto switches = std::span{names_}.subspan(first_switch);
+    if (!switches.empty()) fmt::print(out_, "switches: [{}]\n", fmt::join(switches, ", "));
+  }
+
+  void write_device(DeviceId id) {
+    const Device& device = topology_.devices[id];
+    fmt::print(out_, "  - {{name: {}", names_[id]);
+    if (id < topology_.rank_count) {
+      fmt::print(out_, ", rank: {}", id);
+    } else {
+      fmt::print(out_, ", kind: {}", name_of(device_kinds, device.kind));
+    }
+    if (device.node) fmt::print(out_, ", node: {}", *device.node);
+    out_ << (device.cut ? ", cut: true}\n" : "}\n");
+  }
+
+  void write_link(const Link& link) {
+    fmt::print(out_, "  - {{between: [{}, {}], bandwidth: {}, latency: {}", names_[link.a], names_[link.b],
+               exact_text(link.bandwidth), exact_text(link.latency));
+    if (link.count != 1) fmt::print(out_, ", count: {}", link.count);
+    if (link.kind != LinkKind::plain) fmt::print(out_, ", kind: {}", name_of(link_kinds, link.kind));
+    if (link.health != 1) fmt::print(out_, ", health: {}", link.health);
+    out_ << (link.cut ? ", cut: true}\n" : "}\n");
+  }
+
+  void write_group(const std::vector<DeviceId>& group) {
+    std::vector<std::string_view> members;
+    members.reserve(group.size());
+    for (const DeviceId member : group) members.emplace_back(names_[member]);
+    fmt::print(out_, "  - [{}]\n", fmt::join(members, ", "));
+  }
+
+  void write_cost(const MachineCost& cost) {
+    if (cost == MachineCost{}) return;
+    fmt::print(out_, "cost: {{alpha: {}", exact_text(cost.alpha));
+    if (cost.reduce_rate != Bandwidth::infinite()) fmt::print(out_, ", reduce_rate: {}", exact_text(cost.reduce_rate));
+    out_ << "}\n";
+  }
+
+  const Topology& topology_;
+  std::ostream& out_;
+  std::vector<std::string> names_;  ///< By device, as YAML.
+};
+
+}  // namespace
+
+void write_yaml(const Topology& topology, std::ostream& out) { YamlWriter{topology, out}.write(); }
+
+}  // namespace collsim

@@ -1,0 +1,57 @@
+#include "sim/topology/yaml/fields.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "sim/core/quantity_text.h"
+
+namespace collsim::yaml {
+
+Fields::Fields(const Value& map, std::initializer_list<std::string_view> keys) : map_{&map} {
+  for (const Value& entry : map.entries()) {
+    const std::string& given = *entry.key.text;
+    if (std::ranges::any_of(keys, [&](std::string_view key) { return same_name(key, given); })) continue;
+    if (given.find(':') != std::string::npos) {
+      throw InputError{entry.key.where(), fmt::format("'{}' needs a space after its colon", given)};
+    }
+    refuse_unknown("key", given, keys, entry.key.where());
+  }
+}
+
+const Value* Fields::find(std::string_view key) const {
+  const Value* value = map_->find(key);
+  return value == nullptr || value->shape == Shape::null ? nullptr : value;
+}
+
+const Value& Fields::required(std::string_view key) const {
+  const Value* value = find(key);
+  if (value == nullptr) throw InputError{where(), fmt::format("'{}' is missing", key)};
+  return *value;
+}
+
+std::span<const Value> Fields::items(std::string_view key) const {
+  const Value* list = find(key);
+  return list == nullptr ? std::span<const Value>{} : list->items();
+}
+
+bool Fields::flag(std::string_view key) const {
+  static constexpr std::array<Named<bool>, 2> truths{{{"true", true}, {"false", false}}};
+  const Value* value = find(key);
+  return value != nullptr && read_choice(*value, truths, "value");
+}
+
+int read_integer(const Value& value, int least, int most, std::string_view what) {
+  return static_cast<int>(parse_integer(value.text(), least, most, what, value.where()));
+}
+
+int read_count(const Value& value, int most) {
+  return read_integer(value, 1, most, value.key.text == nullptr ? "count" : std::string_view{*value.key.text});
+}
+
+Bandwidth read_rate(const Value& value) { return parse_rate(value.text(), value.where()); }
+
+Duration read_time(const Value& value) { return parse_time(value.text(), value.where()); }
+
+}  // namespace collsim::yaml
