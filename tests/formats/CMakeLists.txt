@@ -1,0 +1,1 @@
+collsim_tests(formats collsim_formats)

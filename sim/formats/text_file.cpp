@@ -1,0 +1,38 @@
+#include "sim/formats/text_file.h"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "sim/core/error.h"
+#include "sim/core/quantity_text.h"
+
+namespace collsim {
+
+std::string read_text_file(const std::string& path, Bytes limit) {
+  const auto check = [&](std::uintmax_t size) {
+    if (Bytes{static_cast<double>(size)} <= limit) return;
+    throw InputError{{path}, fmt::format("the file is over the limit of {}", readable(limit))};
+  };
+  std::string text;
+  std::error_code has_no_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
+    check(size);
+    text.reserve(size);
+  }
+  std::ifstream file{path, std::ios::binary};
+  std::array<char, 1 << 16> block{};
+  while (file) {
+    file.read(block.data(), block.size());
+    check(text.size() + file.gcount());
+    text.append(block.data(), file.gcount());
+  }
+  if (!file.eof()) throw InputError{{path}, fmt::format("can't read the file: {}", std::strerror(errno))};
+  return text;
+}
+
+}  // namespace collsim

@@ -1,0 +1,13 @@
+// Reading a whole file.
+#pragma once
+
+#include <string>
+
+#include "sim/core/units.h"
+
+namespace collsim {
+
+/// Throws an InputError if the file, which may be a pipe, can't be read or is larger than `limit`.
+std::string read_text_file(const std::string& path, Bytes limit);
+
+}  // namespace collsim

@@ -1,0 +1,157 @@
+#include "sim/formats/traffic_csv.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "sim/core/error.h"
+#include "sim/formats/sheet.h"
+#include "sim/formats/text_file.h"
+#include "sim/formats/wait_circle.h"
+#include "sim/topology/device_names.h"
+
+namespace collsim {
+namespace {
+
+enum Column : std::uint8_t { id_column, src_column, dst_column, bytes_column, after_column };
+constexpr std::array<SheetColumn, 5> columns{{{"id"}, {"src"}, {"dst"}, {"bytes"}, {"after", false}}};
+
+constexpr Bytes largest_file = 2_GiB;
+constexpr std::size_t most_ids_listed = 8;
+
+/// A sheet that holds a column as real numbers writes 7 as "7.0".
+std::string_view without_zero_decimals(std::string_view number) {
+  const std::size_t point = number.find_first_not_of("0123456789");
+  if (point == 0 || point == std::string_view::npos) return number;
+  const std::string_view decimals = number.substr(point);
+  return decimals == ".0" || decimals == ".00" ? number.substr(0, point) : number;
+}
+
+class TrafficReader {
+ public:
+  TrafficReader(const Topology& topology, std::string source, std::size_t lines)
+      : topology_{topology}, names_{topology}, source_{std::move(source)} {
+    traffic_.reserve(lines);
+    rows_.reserve(lines);
+    flow_with_id_.reserve(lines);
+  }
+
+  void add_row(const Sheet& sheet) {
+    const Row row{keep(sheet.cell(id_column)), keep(sheet.cell(after_column)), sheet.where().line};
+    const auto [entry, is_new] = flow_with_id_.try_emplace(row.id, static_cast<std::int32_t>(rows_.size()));
+    if (!is_new) {
+      throw InputError{sheet.where(), fmt::format("id '{}' is already used on line {}; each row needs its own", row.id,
+                                                  rows_[entry->second].line)};
+    }
+    const Rank from = rank_in(sheet, src_column);
+    const Rank to = rank_in(sheet, dst_column);
+    if (from == to) {
+      throw InputError{sheet.where(), fmt::format("src and dst are both rank {}; a flow needs two ranks", from)};
+    }
+    traffic_.push_back({from, to, parse_size_cell(sheet.cell(bytes_column), sheet.where())});
+    rows_.push_back(row);
+  }
+
+  /// Waits are resolved last, as they may name later rows.
+  Traffic finish() {
+    if (rows_.empty()) throw InputError{{source_}, "there are no rows of traffic under the header"};
+    for (std::size_t flow = 0; flow < rows_.size(); ++flow) traffic_[flow].after = flows_awaited_by(rows_[flow]);
+    if (const std::vector<std::int32_t> circle = find_wait_circle(traffic_); !circle.empty()) refuse_circle(circle);
+    return std::move(traffic_);
+  }
+
+ private:
+  struct Row {
+    std::string_view id;
+    std::string_view after;
+    int line = 0;
+  };
+
+  /// A copy that outlives the sheet's row.
+  std::string_view keep(std::string_view cell) {
+    if (cell.empty()) return {};
+    char* copy = static_cast<char*>(arena_.allocate(cell.size(), 1));
+    return {copy, cell.copy(copy, cell.size())};
+  }
+
+  Rank rank_in(const Sheet& sheet, Column column) const {
+    const Rank rank = names_.rank(without_zero_decimals(sheet.cell(column)), sheet.where());
+    if (topology_.devices[rank].cut) {
+      throw InputError{sheet.where(), fmt::format("{} '{}' is cut, so it can't send or receive", columns[column].name,
+                                                  sheet.cell(column))};
+    }
+    return rank;
+  }
+
+  std::optional<std::int32_t> find_flow(std::string_view id) const {
+    auto entry = flow_with_id_.find(id);
+    if (entry == flow_with_id_.end()) entry = flow_with_id_.find(without_zero_decimals(id));
+    return entry == flow_with_id_.end() ? std::nullopt : std::optional{entry->second};
+  }
+
+  std::vector<std::int32_t> flows_awaited_by(const Row& row) const {
+    std::vector<std::int32_t> flows;
+    for (std::string_view rest = row.after; !rest.empty();) {
+      const std::string_view id = rest.substr(0, rest.find_first_of(" \t\r\n"));
+      rest.remove_prefix(std::min(id.size() + 1, rest.size()));
+      if (id.empty()) continue;
+      if (const std::optional<std::int32_t> flow = find_flow(id)) {
+        flows.push_back(*flow);
+      } else if (const std::optional<std::int32_t> with_spaces = find_flow(row.after)) {
+        return {*with_spaces};
+      } else {
+        throw InputError{{source_, row.line},
+                         fmt::format("unknown id '{}' in 'after', which takes rows' ids with spaces between", id)};
+      }
+    }
+    std::ranges::sort(flows);
+    flows.erase(std::unique(flows.begin(), flows.end()), flows.end());
+    return flows;
+  }
+
+  [[noreturn]] void refuse_circle(const std::vector<std::int32_t>& circle) const {
+    std::vector<std::string> links;
+    for (const std::int32_t flow : std::span{circle}.first(std::min(circle.size(), most_ids_listed))) {
+      links.push_back(fmt::format("'{}' (line {})", rows_[flow].id, rows_[flow].line));
+    }
+    if (circle.size() > links.size()) links.push_back(fmt::format("{} more", circle.size() - links.size()));
+    const Row& first = rows_[circle.front()];
+    throw InputError{
+        {source_, first.line},
+        fmt::format("the traffic waits in a circle: {} after '{}'", fmt::join(links, " after "), first.id)};
+  }
+
+  const Topology& topology_;
+  DeviceNames names_;
+  std::string source_;
+  Traffic traffic_;
+  std::vector<Row> rows_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::string_view, std::int32_t> flow_with_id_{&arena_};
+};
+
+}  // namespace
+
+Traffic load_traffic(const std::string& path, const Topology& topology) {
+  return parse_traffic(read_text_file(path, largest_file), path, topology);
+}
+
+Traffic parse_traffic(std::string_view text, const std::string& source, const Topology& topology) {
+  const std::size_t lines = std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r'));
+  if (lines > most_traffic_lines) {
+    throw InputError{{source}, fmt::format("it has {} lines, over the limit of {}", lines, most_traffic_lines)};
+  }
+  Sheet sheet{text, columns, source};
+  TrafficReader reader{topology, source, lines};
+  while (sheet.next_row()) reader.add_row(sheet);
+  return reader.finish();
+}
+
+}  // namespace collsim
