@@ -97,12 +97,12 @@ class Collectives {
   }
 
   void all_to_all(unsigned self) {
-    std::vector<s4u::CommPtr> receives;
+    std::vector<s4u::CommPtr> transfers;
     for (unsigned gap = 1; gap < ranks_; ++gap) {
-      inboxes_[(self + gap) % ranks_]->put_init(this, bytes_ / ranks_)->detach();
-      receives.push_back(inboxes_[self]->get_async(&received_));
+      transfers.push_back(inboxes_[(self + gap) % ranks_]->put_async(this, bytes_ / ranks_));
+      transfers.push_back(inboxes_[self]->get_async(&received_));
     }
-    s4u::Comm::wait_all(receives);
+    s4u::Comm::wait_all(transfers);
   }
 
  private:

@@ -1,0 +1,1 @@
+collsim_layer(report USES collsim_analysis collsim_algorithms collsim_topology PRIVATE nlohmann_json::nlohmann_json)

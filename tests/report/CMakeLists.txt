@@ -1,0 +1,1 @@
+collsim_tests(report collsim_report)

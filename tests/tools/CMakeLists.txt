@@ -1,0 +1,9 @@
+# Each file runs the program as a user would.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME CommandLine.${name} COMMAND Python3::Interpreter ${script})
+  set_tests_properties(CommandLine.${name} PROPERTIES ENVIRONMENT COLLSIM=$<TARGET_FILE:collsim>)
+endforeach()

@@ -1,0 +1,91 @@
+#include "sim/report/catalogue.h"
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "sim/report/records.h"
+#include "sim/report/text_table.h"
+
+namespace collsim {
+namespace {
+
+std::string_view collective_of(const Algorithm& algorithm) { return name_of(collective_names, algorithm.collective); }
+
+std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
+  Json body{{"scenarios", Json::array()}, {"collectives", names_in(collective_names)}, {"algorithms", Json::array()}};
+  for (const ScenarioInfo& scenario : scenarios) {
+    Json parameters = Json::array();
+    for (const ParameterInfo& parameter : scenario.parameters) {
+      parameters.push_back(
+          {{"name", parameter.name}, {"default", parameter.default_value}, {"description", parameter.description}});
+    }
+    body["scenarios"].push_back(
+        {{"name", scenario.name}, {"description", scenario.description}, {"parameters", parameters}});
+  }
+  for (const Algorithm& algorithm : algorithms) {
+    body["algorithms"].push_back(
+        {{"name", algorithm.name}, {"collective", collective_of(algorithm)}, {"description", algorithm.summary}});
+  }
+  return json_document(body);
+}
+
+std::string as_csv(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
+  Json rows = Json::array();
+  const auto add = [&](std::string_view kind, std::string_view name, std::string_view owner,
+                       std::string_view default_value, std::string_view description) {
+    rows.push_back(
+        {{"kind", kind}, {"name", name}, {"of", owner}, {"default", default_value}, {"description", description}});
+  };
+  for (const ScenarioInfo& scenario : scenarios) {
+    add("scenario", scenario.name, "", "", scenario.description);
+    for (const ParameterInfo& parameter : scenario.parameters) {
+      add("parameter", parameter.name, scenario.name, parameter.default_value, parameter.description);
+    }
+  }
+  for (const auto& collective : collective_names) add("collective", collective.name, "", "", "");
+  for (const Algorithm& algorithm : algorithms) {
+    add("algorithm", algorithm.name, collective_of(algorithm), "", algorithm.summary);
+  }
+  return csv_document(rows);
+}
+
+/// Only the parameters' defaults: their descriptions would fill several screens.
+std::string scenario_text(const ScenarioInfo& scenario) {
+  constexpr std::size_t line_width = 100;
+  std::string text = fmt::format("  {}: {}\n", scenario.name, scenario.description);
+  std::string line;
+  for (const ParameterInfo& parameter : scenario.parameters) {
+    const std::string setting = fmt::format("  {}={}", parameter.name, parameter.default_value);
+    if (!line.empty() && line.size() + setting.size() > line_width) {
+      text += fmt::format("    {}\n", std::exchange(line, {}));
+    }
+    line += setting;
+  }
+  return line.empty() ? text : fmt::format("{}    {}\n", text, line);
+}
+
+std::string as_table(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
+  std::string text = "Scenarios, with the defaults of their parameters for --set (--format csv describes each)\n";
+  for (const ScenarioInfo& scenario : scenarios) text += scenario_text(scenario);
+
+  TextTable table{std::vector(4, Align::left)};
+  for (const Algorithm& algorithm : algorithms) {
+    table.add_row(
+        {"", std::string{collective_of(algorithm)}, std::string{algorithm.name}, std::string{algorithm.summary}});
+  }
+  return text + "\nCollectives and their algorithms\n" + table.text();
+}
+
+}  // namespace
+
+std::string report_catalogue(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
+                             Format format) {
+  if (format == Format::json) return as_json(scenarios, algorithms);
+  if (format == Format::csv) return as_csv(scenarios, algorithms);
+  return as_table(scenarios, algorithms);
+}
+
+}  // namespace collsim

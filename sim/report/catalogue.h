@@ -1,0 +1,17 @@
+// What there is to choose from.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/algorithms/registry.h"
+#include "sim/report/format.h"
+#include "sim/topology/load.h"
+
+namespace collsim {
+
+/// The scenarios with their parameters, and the collectives with their algorithms.
+std::string report_catalogue(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
+                             Format format);
+
+}  // namespace collsim

@@ -1,0 +1,42 @@
+#include "sim/report/text_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace collsim {
+
+TextTable::TextTable(std::vector<Align> alignments) : alignments_{std::move(alignments)}, widths_(alignments_.size()) {}
+
+void TextTable::add_row(std::vector<std::string> cells) {
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    widths_.at(column) = std::max(widths_.at(column), cells[column].size());
+  }
+  rows_.push_back(std::move(cells));
+}
+
+std::string TextTable::text() const {
+  std::string text;
+  for (const std::vector<std::string>& cells : rows_) {
+    std::string line;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      line += alignments_[column] == Align::left ? fmt::format("{:<{}}  ", cells[column], widths_[column])
+                                                 : fmt::format("{:>{}}  ", cells[column], widths_[column]);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string brief_list(std::span<const std::string> items) {
+  constexpr std::size_t most_listed = 8;
+  if (items.size() <= most_listed) return fmt::to_string(fmt::join(items, ", "));
+  return fmt::format("{} and {} more", fmt::join(items.first(most_listed), ", "), items.size() - most_listed);
+}
+
+}  // namespace collsim

@@ -1,0 +1,108 @@
+#include "sim/report/topology_report.h"
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "sim/core/quantity_text.h"
+#include "sim/report/records.h"
+#include "sim/report/text_table.h"
+#include "sim/topology/kinds.h"
+
+namespace collsim {
+namespace {
+
+struct Count {
+  std::string_view key;
+  std::string_view label;
+  std::int64_t value = 0;
+};
+
+std::array<Count, 8> counts_of(const TopologySummary& summary) {
+  return {{{"ranks", "ranks", summary.ranks},
+           {"nodes", "nodes", summary.nodes},
+           {"nics", "NICs", summary.nics},
+           {"switches", "switches", summary.switches},
+           {"nvswitches", "NVSwitches", summary.nvswitches},
+           {"pcie_switches", "PCIe switches", summary.pcie_switches},
+           {"cpus", "CPUs", summary.cpus},
+           {"links", "links", summary.links}}};
+}
+
+Json flat_record(const Topology& topology, const TopologySummary& summary) {
+  Json record{{"name", summary.name}};
+  for (const Count& count : counts_of(summary)) record[std::string{count.key}] = count.value;
+  record["routing"] = name_of(routings, topology.routing);
+  return record;
+}
+
+Json full_record(const Topology& topology, const TopologySummary& summary) {
+  Json record = flat_record(topology, summary);
+  record["tiers"] = Json::array();
+  for (const LinkGroup& group : summary.link_groups) {
+    record["tiers"].push_back({{"tier", group.tier},
+                               {"kind", name_of(link_kinds, group.kind)},
+                               {"links", group.count},
+                               {"bandwidth_GBps", in_gigabytes_per_second(group.bandwidth)},
+                               {"latency_us", in_microseconds(group.latency)}});
+  }
+  record["cut"] = summary.cut;
+  record["degraded"] = Json::array();
+  for (const DegradedLink& link : summary.degraded) {
+    record["degraded"].push_back({{"link", link.name}, {"factor", link.health}});
+  }
+  return record;
+}
+
+std::string overview(const Topology& topology, const TopologySummary& summary) {
+  TextTable table{{Align::left, Align::left}};
+  table.add_row({"name", summary.name});
+  for (const Count& count : counts_of(summary)) {
+    if (count.value > 0) table.add_row({std::string{count.label}, std::to_string(count.value)});
+  }
+  const MachineCost& cost = topology.cost;
+  table.add_row({"routing", std::string{name_of(routings, topology.routing)}});
+  table.add_row({"alpha", readable(cost.alpha)});
+  table.add_row({"reduce rate", cost.reduce_rate == Bandwidth::infinite() ? "unlimited" : readable(cost.reduce_rate)});
+  return table.text();
+}
+
+std::string tiers(const TopologySummary& summary) {
+  TextTable table{{Align::left, Align::left, Align::right, Align::right, Align::right}};
+  table.add_row({"tier", "kind", "links", "bandwidth", "latency"});
+  for (const LinkGroup& group : summary.link_groups) {
+    table.add_row({group.tier, std::string{name_of(link_kinds, group.kind)}, std::to_string(group.count),
+                   readable(group.bandwidth), readable(group.latency)});
+  }
+  return table.text();
+}
+
+}  // namespace
+
+std::string report_topology(const Topology& topology, Format format) {
+  const TopologySummary summary = summarise(topology);
+  if (format == Format::json) return json_document({{"topology", full_record(topology, summary)}});
+  if (format == Format::csv) return csv_document(Json::array({flat_record(topology, summary)}));
+
+  std::string text = overview(topology, summary);
+  if (!summary.link_groups.empty()) text += '\n' + tiers(summary);
+  const std::vector<std::string> faults = describe_faults(summary);
+  if (!faults.empty()) text += '\n';
+  for (const std::string& line : faults) text += line + '\n';
+  return text;
+}
+
+std::vector<std::string> describe_faults(const TopologySummary& summary) {
+  std::vector<std::string> degraded;
+  degraded.reserve(summary.degraded.size());
+  for (const DegradedLink& link : summary.degraded) degraded.push_back(fmt::format("{}={:g}", link.name, link.health));
+
+  std::vector<std::string> lines;
+  if (!summary.cut.empty()) lines.push_back("cut: " + brief_list(summary.cut));
+  if (!degraded.empty()) lines.push_back("degraded: " + brief_list(degraded));
+  return lines;
+}
+
+}  // namespace collsim

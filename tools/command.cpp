@@ -1,0 +1,120 @@
+#include "tools/command.h"
+
+#include <sstream>
+
+#include <boost/program_options.hpp>
+#include <fmt/format.h>
+
+#include "sim/core/names.h"
+
+namespace collsim {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned help_width = 100;
+
+void declare(const Option& option, po::options_description& description) {
+  const std::string names =
+      option.letter == 0 ? std::string{option.name} : fmt::format("{},{}", option.name, option.letter);
+  const std::string help{option.help};
+  if (option.value_name.empty()) {
+    description.add_options()(names.c_str(), help.c_str());
+  } else {
+    description.add_options()(names.c_str(), po::value<std::string>()->value_name(std::string{option.value_name}),
+                              help.c_str());
+  }
+}
+
+po::options_description describe(const Command& command) {
+  po::options_description whole{help_width};
+  declare(help_option, whole);
+  for (const OptionGroup& group : command.option_groups) {
+    po::options_description part{std::string{group.title}, help_width};
+    for (const Option& option : group.options) declare(option, part);
+    whole.add(part);
+  }
+  return whole;
+}
+
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options;
+  for (const OptionGroup& group : command.option_groups) {
+    options.insert(options.end(), group.options.begin(), group.options.end());
+  }
+  options.push_back(help_option);
+  return options;
+}
+
+std::string spelling(const Option& option) {
+  return option.letter == 0 ? fmt::format("--{}", option.name) : fmt::format("-{}", option.letter);
+}
+
+std::string usage(const Command& command) {
+  std::vector<std::string_view> words{"collsim", command.name};
+  words.insert(words.end(), command.operands.begin(), command.operands.end());
+  return fmt::format("{} [OPTIONS]", fmt::join(words, " "));
+}
+
+std::vector<po::option> tokenise(const Command& command, const std::vector<std::string>& words) {
+  // A prefix that is unique today would break a script when an option is added.
+  constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  try {
+    return po::command_line_parser{words}.options(describe(command)).style(style).run().options;
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> spellings;
+    for (const Option& option : options_of(command)) spellings.push_back(spelling(option));
+    const std::vector<std::string_view> choices(spellings.begin(), spellings.end());
+    refuse_unknown("option", error.get_option_name(), choices, {std::string{command.name}});
+  } catch (const po::error& error) {
+    throw InputError{{std::string{command.name}}, error.what()};
+  }
+}
+
+void check_operands(const Command& command, const std::vector<std::string>& operands) {
+  const std::size_t wanted = command.operands.size();
+  if (operands.size() == wanted) return;
+  const std::string cause = operands.size() < wanted ? fmt::format("{} is missing", command.operands[operands.size()])
+                                                     : fmt::format("'{}' is one word too many", operands[wanted]);
+  throw InputError{fmt::format("{}; write: {}, such as: {}", cause, usage(command), command.examples.front())};
+}
+
+}  // namespace
+
+std::optional<Value> Arguments::one(const Option& option) const {
+  const auto entry = options.find(option.name);
+  return entry == options.end() ? std::nullopt : std::optional{entry->second};
+}
+
+std::vector<Value> Arguments::all(const Option& option) const {
+  std::vector<Value> values;
+  for (auto [entry, end] = options.equal_range(option.name); entry != end; ++entry) values.push_back(entry->second);
+  return values;
+}
+
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+  const std::vector<Option> options = options_of(command);
+  Arguments arguments;
+  for (const po::option& token : tokenise(command, words)) {
+    const std::string text = token.value.empty() ? "" : token.value.front();
+    if (token.string_key.empty()) {
+      arguments.operands.push_back(text);
+      continue;
+    }
+    const Option& option = row_named(options, token.string_key, "option", {});
+    const Location where{spelling(option)};
+    if (arguments.has(option) && !option.repeatable) throw InputError{where, "this option is given more than once"};
+    arguments.options.emplace(option.name, Value{text, where});
+  }
+  if (!arguments.has(help_option)) check_operands(command, arguments.operands);
+  return arguments;
+}
+
+std::string help_text(const Command& command) {
+  std::ostringstream options;
+  options << describe(command);
+  return fmt::format("Usage: {}\n\n{}\n{}\n\nExamples:\n  {}\n\nOptions:\n{}", usage(command), command.summary,
+                     command.details, fmt::join(command.examples, "\n  "), options.str());
+}
+
+}  // namespace collsim

@@ -1,0 +1,66 @@
+// A subcommand, and what the user gave it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/error.h"
+
+namespace collsim {
+
+struct Option {
+  std::string_view name;
+  std::string_view value_name;  ///< Empty if it takes no value.
+  std::string_view help;
+  char letter = 0;  ///< Its short form, if it has one.
+  bool repeatable = false;
+};
+
+struct OptionGroup {
+  std::string_view title;
+  std::vector<Option> options;
+};
+
+/// An option's value, and where to report what is wrong with it.
+struct Value {
+  std::string text;
+  Location where;
+};
+
+struct Arguments {
+  std::vector<std::string> operands;
+  std::multimap<std::string, Value, std::less<>> options;  ///< By long name.
+
+  bool has(const Option& option) const { return options.contains(option.name); }
+  std::optional<Value> one(const Option& option) const;
+  std::vector<Value> all(const Option& option) const;
+};
+
+struct Command {
+  std::string_view name;
+  std::vector<std::string_view> operands;  ///< Their names; all are required.
+  std::string_view summary;
+  std::string_view details;
+  std::vector<std::string_view> examples;
+  std::vector<OptionGroup> option_groups;
+  /// Gives the whole output, so that a failure prints none of it.
+  std::string (*execute)(const Arguments&) = nullptr;
+};
+
+/// Checks the names of the options and, unless help is asked for, the number of operands.
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+std::string help_text(const Command& command);
+
+/// Every command takes it.
+inline constexpr Option help_option{"help", "", "show this help", 'h'};
+
+Command run_command();
+Command replay_command();
+Command topology_command();
+Command list_command();
+
+}  // namespace collsim

@@ -1,0 +1,25 @@
+// Where results go. A failure to write is an InputError.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace collsim {
+
+void write_standard_output(std::string_view text);
+
+/// A file that is written whole or not at all.
+class OutputFile {
+ public:
+  /// Refuses a path that plainly can't be written, so that no simulation runs in vain.
+  explicit OutputFile(std::string path);
+
+  void write(std::string_view text) const;
+
+ private:
+  std::string name_;
+  std::filesystem::path target_;  ///< With symbolic links followed; empty for a device or a pipe.
+};
+
+}  // namespace collsim
