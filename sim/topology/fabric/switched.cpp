@@ -53,12 +53,29 @@ Tier top_tier(int pods, int uplinks, int radix, const Cable& cable) {
   return {pods, uplinks / cables, cables, cable};
 }
 
-/// Above the leaves nothing is oversubscribed: a switch has as many links up as pods below it.
+/// How many things to join under one switch, up to `most`, when `per_node` of them share the ports of the same nodes:
+/// a multiple of that, or else a divisor. A pod that held some nodes and part of another would give some uplinks more
+/// destinations than others, and those would hold back an all-to-all.
+int whole_fit(int per_node, int most) {
+  if (per_node <= most) return most - most % per_node;
+  for (int divisor = most; divisor > 1; --divisor) {
+    if (per_node % divisor == 0) return divisor;
+  }
+  return most;
+}
+
+/// Above the leaves nothing is oversubscribed: a switch has as many links up as down.
 void add_tiers(Clos& clos, int radix, int uplinks, const std::vector<Cable>& cables) {
-  for (int pods = clos.leaves(); pods > 1; pods = divide_up(pods, clos.tiers.back().pods_joined)) {
+  int pods_per_node = clos.hosts.ports_per_node;
+  if (!clos.rails) pods_per_node /= std::gcd(pods_per_node, clos.ports_per_leaf);
+  for (int pods = clos.leaves(); pods > 1;) {
     const Cable& cable = cables[std::min(clos.tiers.size(), cables.size() - 1)];
-    clos.tiers.push_back(pods <= radix ? top_tier(pods, uplinks, radix, cable) : Tier{radix / 2, uplinks, 1, cable});
-    uplinks = clos.tiers.back().pods_joined;
+    const Tier tier = pods <= radix ? top_tier(pods, uplinks, radix, cable)
+                                    : Tier{whole_fit(pods_per_node, radix / 2), uplinks, 1, cable};
+    clos.tiers.push_back(tier);
+    uplinks = tier.pods_joined;
+    pods = divide_up(pods, tier.pods_joined);
+    pods_per_node /= std::gcd(pods_per_node, tier.pods_joined);
   }
 }
 
@@ -67,8 +84,9 @@ FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, b
       description, {"shape", "radix", "ports_per_leaf", "oversubscription", "bandwidth", "latency", "kind", "uplinks"}};
   const int radix = yaml::read_integer(fields.required("radix"), least_radix, most_cables, "radix");
   const yaml::Value* down = fields.find("ports_per_leaf");
-  Clos clos{hosts, read_cable(fields), down == nullptr ? radix / 2 : yaml::read_count(*down, radix - 1),
-            rails && hosts.ports_per_node > 1};
+  Clos clos{.hosts = hosts, .host_cable = read_cable(fields), .rails = rails && hosts.ports_per_node > 1};
+  clos.ports_per_leaf = down != nullptr ? yaml::read_count(*down, radix - 1)
+                                        : whole_fit(clos.rails ? 1 : hosts.ports_per_node, radix / 2);
   const std::vector<Cable> cables = read_uplinks(fields, clos.host_cable);
 
   const yaml::Value* ratio = fields.find("oversubscription");
