@@ -1,0 +1,1 @@
+collsim_tests(topology collsim_topology fmt::fmt)
