@@ -1,38 +1,30 @@
-// A topology as traffic sees it: directed arcs, with cut links gone and each striped group merged into one switch.
+// A topology as traffic sees it, with the indexes that all its routers share.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <memory>
 
-#include "sim/core/ids.h"
-#include "sim/core/units.h"
+#include "sim/routing/arc_graph.h"
 #include "sim/topology/topology.h"
 
 namespace collsim {
 
-using ArcId = std::int32_t;
+class Backbone;
+class WidthForest;
 
-/// One direction of a link, or of all the links between a device and a striped group, whose first switch stands for it.
-struct Arc {
-  DeviceId from = 0;
-  DeviceId to = 0;
-  Bandwidth nominal;   ///< What routes are chosen by.
-  Bandwidth capacity;  ///< What flows share.
-  Duration latency;
-};
-
-/// Threads may share a network. The topology must outlive it.
-class Network {
+/// Threads may share a network. The topology must outlive it. Each index is built when it is first asked for.
+class Network : public ArcGraph {
  public:
   explicit Network(const Topology& topology);
+  Network(Network&& other) noexcept;
+  Network& operator=(Network&& other) noexcept;
+  ~Network();
 
-  const Topology& topology() const { return *topology_; }
-  std::span<const Arc> arcs() const { return arcs_; }
+  const WidthForest& width_forest(Scope scope, bool avoids_cpus) const;
+  std::shared_ptr<const Backbone> backbone(ArcFilter filter) const;
 
  private:
-  const Topology* topology_;
-  std::vector<Arc> arcs_;
+  struct Indexes;
+  std::unique_ptr<Indexes> indexes_;
 };
 
 }  // namespace collsim

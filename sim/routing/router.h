@@ -5,12 +5,12 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "sim/core/ids.h"
 #include "sim/core/random.h"
 #include "sim/core/units.h"
 #include "sim/routing/network.h"
+#include "sim/routing/path.h"
 
 namespace collsim {
 
@@ -23,15 +23,12 @@ struct Connection {
   std::optional<DeviceId> in_nic;   ///< If the path enters the receiver's node, it does so by this NIC.
 };
 
-/// The fraction of a flow's bytes that crosses an arc: 1, except under `spray`.
-struct ArcShare {
-  ArcId arc = 0;
-  double fraction = 1;
-};
-
-struct Path {
-  std::vector<ArcShare> shares;  ///< Each arc once.
-  Duration latency;              ///< Of the slowest branch.
+/// What planners need to know of a path.
+struct PathSummary {
+  Bandwidth width;     ///< Of its narrowest arc, as built.
+  Bandwidth capacity;  ///< Of its slowest arc, degraded or not.
+  Duration latency;
+  int hops = 0;
 };
 
 /// Routes are found when asked for, never for all pairs. A router keeps caches, so each thread needs its own; making
@@ -48,6 +45,10 @@ class Router {
   /// Fills `path`, whose memory is reused. `adaptive` routing reads `active_flows`, which is indexed by arc; under
   /// the other routings it may be empty, and a connection's path never changes.
   void find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path);
+
+  /// The path that `destination` routing takes between two ranks, or nothing if they need a relay. All best paths have
+  /// its width and hops.
+  std::optional<PathSummary> summarize(Rank from, Rank to);
 
  private:
   class State;

@@ -1,0 +1,1 @@
+collsim_tests(routing collsim_routing)

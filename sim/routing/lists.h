@@ -1,0 +1,40 @@
+// Many short lists in one block of memory.
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace collsim {
+
+/// A list of items for each key from 0 up: compressed sparse rows.
+template <typename Item>
+class Lists {
+ public:
+  Lists() = default;
+
+  /// Calls `produce(add)` twice, first to count; it must make the same calls of `add(key, item)` both times. Each list
+  /// keeps the order of those calls.
+  template <typename Produce>
+  Lists(std::size_t keys, const Produce& produce) : starts_(keys + 2) {
+    produce([&](int key, const Item& /*item*/) { ++starts_[key + 2]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    items_.resize(starts_.back());
+    produce([&](int key, const Item& item) { items_[starts_[key + 1]++] = item; });
+    starts_.pop_back();
+  }
+
+  int size() const { return static_cast<int>(starts_.size()) - 1; }
+  std::span<const Item> operator[](int key) const {
+    return {items_.data() + starts_[key], items_.data() + starts_[key + 1]};
+  }
+  /// Every list, one after another.
+  const std::vector<Item>& items() const { return items_; }
+
+ private:
+  std::vector<std::int32_t> starts_{0};
+  std::vector<Item> items_;
+};
+
+}  // namespace collsim
