@@ -1,0 +1,1 @@
+collsim_layer(cost USES collsim_routing collsim_schedule)

@@ -1,0 +1,1 @@
+collsim_layer(engine USES collsim_cost)

@@ -4,6 +4,9 @@
 #include <stdexcept>
 
 namespace collsim {
+
+using namespace symbols;
+
 namespace {
 
 void require_same_shape(const Pattern& a, const Pattern& b) {

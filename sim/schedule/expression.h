@@ -120,11 +120,13 @@ class Table {
   std::shared_ptr<const Contents> contents_;
 };
 
-// The symbols as expressions, for writing patterns. They hide the C library's round(), which is still std::round.
+/// The symbols as expressions. A file of patterns starts with `using namespace symbols`.
+namespace symbols {
 inline const Expr self{Symbol::self};
 inline const Expr peer{Symbol::peer};
 inline const Expr round{Symbol::round};
 inline const Expr branch{Symbol::branch};
 inline const Expr item{Symbol::item};
+}  // namespace symbols
 
 }  // namespace collsim

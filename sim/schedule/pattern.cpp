@@ -2,6 +2,8 @@
 
 namespace collsim {
 
+using namespace symbols;
+
 Pairing shift(int members, const Expr& distance) {
   return {.to = {.member = (self + distance) % members}, .from = {.member = (self - distance) % members}};
 }

@@ -1,0 +1,1 @@
+collsim_tests(cost collsim_cost)

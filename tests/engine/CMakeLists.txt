@@ -1,0 +1,1 @@
+collsim_tests(engine collsim_engine)

@@ -5,6 +5,9 @@
 #include "sim/schedule/compose.h"
 
 namespace collsim {
+
+using namespace symbols;
+
 namespace {
 
 using testing::ElementsAre;

@@ -5,6 +5,9 @@
 #include "sim/core/random.h"
 
 namespace collsim {
+
+using namespace symbols;
+
 namespace {
 
 TEST(Expr, WrapsAndRoundsDownBelowZero) {

@@ -6,6 +6,9 @@
 #include "sim/schedule/compose.h"
 
 namespace collsim {
+
+using namespace symbols;
+
 namespace {
 
 using Kind = Flaw::Kind;

@@ -1,0 +1,95 @@
+// Events in order of time. Those of one instant come out together, in the order that they went in.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "sim/core/units.h"
+
+namespace collsim {
+
+/// In lockstep, thousands of events share an instant. They are chained to one entry of the heap, so that each costs a
+/// few instructions and no sifting.
+template <typename Event>
+class EventQueue {
+ public:
+  struct Timed {
+    Duration time;
+    Event event;
+  };
+
+  bool empty() const { return heap_.empty(); }
+  bool has_event_at(Duration time) const { return !heap_.empty() && heap_.front().time <= time * (1 + rounding); }
+
+  void push(Duration time, Event event) {
+    const std::uint32_t node = new_node(event);
+    Chain& recent = recent_[slot_for(time)];
+    if (recent.node != none && recent.time == time) {
+      nodes_[recent.node].next = node;
+    } else {
+      heap_.push_back({time, node});
+      std::ranges::push_heap(heap_, std::greater{});
+    }
+    recent = {time, node};
+  }
+
+  /// Moves the events of the next instant into `batch`. Times that differ by rounding alone count as one instant, which
+  /// keeps lockstep from crumbling; the last event of the batch has the latest.
+  void pop_instant(std::vector<Timed>& batch) {
+    batch.clear();
+    const Duration instant = heap_.front().time;
+    while (has_event_at(instant)) {
+      std::ranges::pop_heap(heap_, std::greater{});
+      const Chain chain = heap_.back();
+      heap_.pop_back();
+      if (Chain& recent = recent_[slot_for(chain.time)]; recent.time == chain.time) recent.node = none;
+      for (std::uint32_t node = chain.node; node != none;) {
+        batch.push_back({chain.time, nodes_[node].event});
+        node = std::exchange(nodes_[node].next, std::exchange(free_, node));
+      }
+    }
+  }
+
+ private:
+  static constexpr double rounding = 1e-12;
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+  static constexpr int recent_bits = 8;
+
+  struct Node {
+    Event event;
+    std::uint32_t next = none;
+  };
+
+  struct Chain {
+    Duration time;
+    std::uint32_t node = none;  ///< In the heap the first node; among the recent ones, the last.
+
+    friend bool operator>(const Chain& a, const Chain& b) { return a.time > b.time; }
+  };
+
+  static std::size_t slot_for(Duration time) {
+    return std::bit_cast<std::uint64_t>(time.value()) * 0x9e3779b97f4a7c15 >> (64 - recent_bits);
+  }
+
+  std::uint32_t new_node(Event event) {
+    if (free_ == none) {
+      nodes_.push_back({event});
+      return nodes_.size() - 1;
+    }
+    const std::uint32_t node = std::exchange(free_, nodes_[free_].next);
+    nodes_[node] = {event};
+    return node;
+  }
+
+  std::vector<Chain> heap_;
+  std::array<Chain, 1 << recent_bits> recent_{};
+  std::vector<Node> nodes_;
+  std::uint32_t free_ = none;
+};
+
+}  // namespace collsim

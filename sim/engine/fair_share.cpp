@@ -1,0 +1,266 @@
+#include "sim/engine/fair_share.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace collsim {
+namespace {
+
+/// Rates that are closer than this, relatively, differ by rounding alone.
+constexpr double rounding = 1e-12;
+
+bool is_above(double a, double b) { return a > b * (1 + rounding); }
+
+}  // namespace
+
+FairShare::FairShare(std::span<const Bandwidth> capacities) : users_(capacities.size()) {
+  resources_.reserve(capacities.size());
+  for (const Bandwidth capacity : capacities) resources_.push_back({.capacity = capacity.value()});
+}
+
+FlowId FairShare::create(std::span<const Use> uses) {
+  if (uses.size() >= destroyed_.size()) destroyed_.resize(uses.size() + 1);
+  std::vector<FlowId>& spare = destroyed_[uses.size()];
+  if (!spare.empty()) {
+    const FlowId id = spare.back();
+    spare.pop_back();
+    std::ranges::copy(uses, uses_.begin() + flows_[id].first_use);
+    return id;
+  }
+  flows_.push_back(
+      {.first_use = static_cast<std::uint32_t>(uses_.size()), .use_count = static_cast<std::uint32_t>(uses.size())});
+  uses_.insert(uses_.end(), uses.begin(), uses.end());
+  positions_.resize(uses_.size());
+  return static_cast<FlowId>(flows_.size() - 1);
+}
+
+void FairShare::destroy(FlowId flow) { destroyed_[flows_[flow].use_count].push_back(flow); }
+
+void FairShare::start(FlowId flow) {
+  const Flow& state = flows_[flow];
+  for (std::uint32_t use = state.first_use; use < state.first_use + state.use_count; ++use) {
+    Resource& resource = resources_[uses_[use].resource];
+    resource.sharing_weight += uses_[use].weight;
+    ++resource.loose_count;
+    positions_[use] = resource.user_count++;
+    users_[uses_[use].resource].push_back({flow, use});
+  }
+  started_.push_back(flow);
+}
+
+void FairShare::stop(FlowId flow) {
+  Flow& state = flows_[flow];
+  for (std::uint32_t use = state.first_use; use < state.first_use + state.use_count; ++use) {
+    const auto [id, weight] = uses_[use];
+    Resource& resource = resources_[id];
+    std::vector<User>& users = users_[id];
+    if (--resource.user_count == 0) {
+      // Starting afresh also sheds the rounding errors that the sums have gathered.
+      resource.load_held_elsewhere = resource.sharing_weight = 0;
+      resource.held_count = 0;
+      users.clear();
+      continue;
+    }
+    positions_[users.back().use] = positions_[use];
+    users[positions_[use]] = users.back();
+    users.pop_back();
+    if (id == state.holder) {
+      resource.sharing_weight -= weight;
+      --resource.held_count;
+    } else {
+      resource.load_held_elsewhere -= weight * state.rate;
+    }
+    if (resource.held_count > 0) disturb(id);
+  }
+  state.rate = 0;
+  state.holder = nobody;
+}
+
+std::span<const FlowId> FairShare::solve() {
+  changed_.clear();
+  ++solves_;
+  for (const FlowId flow : started_) find_bottleneck(flow);
+  started_.clear();
+  queue_disturbed();
+
+  while (!queue_.empty()) {
+    std::ranges::pop_heap(queue_, std::greater{});
+    const Queued next = queue_.back();
+    queue_.pop_back();
+    Resource& resource = resources_[next.resource];
+    if (resource.queued_at != next.level) continue;  // It was queued again, lower.
+    resource.queued_at = unlimited;
+    settle(next.resource);
+    queue_disturbed();
+  }
+  return changed_;
+}
+
+/// Disturbs the resources that might come to hold a loose flow. One that the flow has to itself can do so only if it is
+/// the narrowest of them all.
+void FairShare::find_bottleneck(FlowId id) {
+  double narrowest_shared = unlimited;
+  double narrowest_private = unlimited;
+  ResourceId private_one = nobody;
+  for (const auto [resource, weight] : uses(id)) {
+    const double width = weight == 1 ? resources_[resource].capacity : resources_[resource].capacity / weight;
+    if (resources_[resource].user_count > 1) {
+      narrowest_shared = std::min(narrowest_shared, width);
+      disturb(resource);
+    } else if (width < narrowest_private) {
+      narrowest_private = width;
+      private_one = resource;
+    }
+  }
+  if (narrowest_shared == unlimited) {
+    resources_[private_one].level = narrowest_private;
+    hold(id, private_one, narrowest_private);
+  } else if (narrowest_private < narrowest_shared) {
+    disturb(private_one);
+  }
+}
+
+void FairShare::disturb(ResourceId id) {
+  if (resources_[id].disturbed) return;
+  resources_[id].disturbed = true;
+  disturbed_.push_back(id);
+}
+
+void FairShare::queue_disturbed() {
+  for (const ResourceId id : disturbed_) {
+    resources_[id].disturbed = false;
+    queue(id, next_change(resources_[id]));
+  }
+  disturbed_.clear();
+}
+
+/// An entry that is too low does no harm, as `settle` looks again. So an entry is never raised.
+void FairShare::queue(ResourceId id, double level) {
+  if (level >= resources_[id].queued_at) return;
+  resources_[id].queued_at = level;
+  queue_.push_back({level, id});
+  std::ranges::push_heap(queue_, std::greater{});
+}
+
+/// The rising water changes nothing on this resource below the level given.
+double FairShare::next_change(const Resource& resource) {
+  if (resource.held_count + resource.loose_count == 0) {
+    // Its loose flows were held elsewhere at a fair rate, but a faster flow may have to make room for them.
+    return is_above(resource.load_held_elsewhere, resource.capacity) ? 0 : unlimited;
+  }
+  const double share = std::max(resource.capacity - resource.load_held_elsewhere, 0.0) / resource.sharing_weight;
+  if (resource.held_count == 0) return share;
+  // Letting flows loose goes just ahead of holding others at the same level, which would have to be done again.
+  if (is_above(share, resource.level)) return resource.level * (1 - 2 * rounding);
+  return resource.loose_count > 0 || is_above(resource.level, share) ? share : unlimited;
+}
+
+void FairShare::settle(ResourceId id) {
+  Resource& resource = resources_[id];
+  const auto must_wait = [&](double level) {
+    const bool others_first = !queue_.empty() && is_above(level, queue_.front().level);
+    if (others_first) queue(id, level);
+    return others_first;
+  };
+  const double change = next_change(resource);
+  if (change == unlimited || must_wait(change)) return;
+
+  double level = fair_level(id);
+  // A level that was set in this solve is final but for rounding, and chasing that could go on for ever.
+  if (resource.held_count > 0 && is_above(level, resource.level) && resource.settled_in != solves_) {
+    if (must_wait(resource.level * (1 - 2 * rounding))) return;
+    for (const User& user : users_[id]) {
+      if (flows_[user.flow].holder == id) let_loose(user.flow);
+    }
+    disturb(id);
+    return;
+  }
+  if (level == unlimited || must_wait(level)) return;
+  if (resource.held_count > 0) level = std::min(level, resource.level);
+  resource.level = level;
+  resource.settled_in = solves_;
+  for (const User& user : users_[id]) {
+    const Flow& flow = flows_[user.flow];
+    if (flow.holder == id || flow.holder == nobody || is_above(flow.rate, level)) hold(user.flow, id, level);
+  }
+}
+
+/// The level at which the resource is full, if the flows held elsewhere take no more than they do now.
+double FairShare::fair_level(ResourceId id) {
+  Resource& resource = resources_[id];
+  double level = unlimited;
+  // Each pass counts the flows that are faster than the last level as sharing. After the first, levels only rise.
+  for (bool first = true;; first = false) {
+    double load = 0;
+    double weight = 0;
+    double fastest_below = 0;
+    double slowest_above = unlimited;
+    for (const User& user : users_[id]) {
+      const Flow& flow = flows_[user.flow];
+      const bool elsewhere = flow.holder != id && flow.holder != nobody;
+      if (elsewhere && !is_above(flow.rate, level)) {
+        load += uses_[user.use].weight * flow.rate;
+        fastest_below = std::max(fastest_below, flow.rate);
+      } else {
+        weight += uses_[user.use].weight;
+        if (elsewhere) slowest_above = std::min(slowest_above, flow.rate);
+      }
+    }
+    const double next = weight > 0 ? std::max(resource.capacity - load, 0.0) / weight : 0;
+    if (first) {
+      resource.load_held_elsewhere = load;
+      resource.sharing_weight = weight;
+      if (weight == 0 && !is_above(load, resource.capacity)) return unlimited;
+    } else if (next <= level) {
+      return level;
+    }
+    if (!is_above(fastest_below, next) && is_above(slowest_above, next)) return next;
+    level = next;
+  }
+}
+
+void FairShare::let_loose(FlowId id) {
+  Flow& flow = flows_[id];
+  for (const auto [used, weight] : uses(id)) {
+    Resource& resource = resources_[used];
+    ++resource.loose_count;
+    if (used == flow.holder) {
+      --resource.held_count;
+    } else {
+      resource.load_held_elsewhere -= weight * flow.rate;
+      resource.sharing_weight += weight;
+    }
+  }
+  flow.holder = nobody;
+  find_bottleneck(id);
+}
+
+void FairShare::hold(FlowId id, ResourceId holder, double rate) {
+  Flow& flow = flows_[id];
+  const bool moves = is_above(rate, flow.rate) || is_above(flow.rate, rate);
+  if (!moves && flow.holder == holder) return;
+  if (moves) changed_.push_back(id);
+  const double new_rate = moves ? rate : flow.rate;
+
+  for (const auto [used, weight] : uses(id)) {
+    Resource& resource = resources_[used];
+    if (flow.holder == nobody || flow.holder == used) {
+      --(flow.holder == nobody ? resource.loose_count : resource.held_count);
+      resource.sharing_weight -= weight;
+    } else {
+      resource.load_held_elsewhere -= weight * flow.rate;
+    }
+    if (used == holder) {
+      ++resource.held_count;
+      resource.sharing_weight += weight;
+    } else {
+      resource.load_held_elsewhere += weight * new_rate;
+      if (resource.held_count > 0) disturb(used);
+    }
+  }
+  flow.rate = new_rate;
+  flow.holder = holder;
+}
+
+}  // namespace collsim

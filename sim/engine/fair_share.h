@@ -1,0 +1,109 @@
+// Max-min fair rates for flows that share resources. It knows nothing of networks or of time.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "sim/core/units.h"
+
+namespace collsim {
+
+using ResourceId = std::int32_t;
+using FlowId = std::int32_t;
+
+/// A flow at rate r takes `weight` × r of the resource.
+struct Use {
+  ResourceId resource = 0;
+  double weight = 1;
+};
+
+/// Solves by raising a water level, as the textbook method does, but only where the last solution no longer holds.
+///
+/// Every flow is either *held* by one resource, its bottleneck, and runs at that resource's level, or is *loose* and
+/// has no rate yet. A new flow is loose. Resources that have loose flows, or whose level is out of date, wait in a
+/// queue, lowest level first. The first one either holds its flows at a new level or, if it has room to spare, lets
+/// them loose; and only flows whose rate moves disturb their other resources. With all flows new this is plain water
+/// filling; with one new flow among a million it touches a few dozen.
+class FairShare {
+ public:
+  explicit FairShare(std::span<const Bandwidth> capacities);
+
+  /// Defines a flow over one or more distinct resources. It can then be started and stopped any number of times. Ids
+  /// are small, and are reused after `destroy`.
+  FlowId create(std::span<const Use> uses);
+  void destroy(FlowId flow);
+
+  void start(FlowId flow);
+  /// The flow must have been started before the last `solve`.
+  void stop(FlowId flow);
+
+  /// Brings every rate up to date. Gives the flows whose rate is new or has changed, perhaps more than once.
+  std::span<const FlowId> solve();
+
+  Bandwidth rate(FlowId flow) const { return Bandwidth{flows_[flow].rate}; }
+  std::span<const Use> uses(FlowId flow) const { return {&uses_[flows_[flow].first_use], flows_[flow].use_count}; }
+
+ private:
+  static constexpr double unlimited = std::numeric_limits<double>::infinity();
+  static constexpr ResourceId nobody = -1;
+
+  struct Flow {
+    double rate = 0;
+    ResourceId holder = nobody;
+    std::uint32_t first_use = 0;
+    std::uint32_t use_count = 0;
+  };
+
+  /// A running flow, as its resource lists it.
+  struct User {
+    FlowId flow = 0;
+    std::uint32_t use = 0;
+  };
+
+  struct alignas(64) Resource {
+    double capacity = 0;
+    double load_held_elsewhere = 0;  ///< Of the flows that other resources hold.
+    double sharing_weight = 0;       ///< Of the flows that share what is left: those held here, and the loose ones.
+    double level = unlimited;        ///< The rate of the flows held here.
+    double queued_at = unlimited;
+    std::int32_t held_count = 0;
+    std::int32_t loose_count = 0;
+    std::int32_t user_count = 0;
+    std::uint32_t settled_in = 0;  ///< The solve that last set the level.
+    bool disturbed = false;
+  };
+
+  struct Queued {
+    double level = 0;
+    ResourceId resource = 0;
+
+    friend bool operator>(const Queued& a, const Queued& b) { return a.level > b.level; }
+  };
+
+  void find_bottleneck(FlowId id);
+  void disturb(ResourceId id);
+  void queue_disturbed();
+  void queue(ResourceId id, double level);
+  static double next_change(const Resource& resource);
+  void settle(ResourceId id);
+  double fair_level(ResourceId id);
+  void let_loose(FlowId id);
+  void hold(FlowId id, ResourceId holder, double rate);
+
+  std::vector<Resource> resources_;
+  std::vector<std::vector<User>> users_;  // For each resource.
+  std::vector<Flow> flows_;
+  std::vector<Use> uses_;
+  std::vector<std::uint32_t> positions_;        // For each use, its place among the resource's users.
+  std::vector<std::vector<FlowId>> destroyed_;  // By number of uses, so that their memory can serve again.
+
+  std::uint32_t solves_ = 0;
+  std::vector<FlowId> started_;
+  std::vector<ResourceId> disturbed_;
+  std::vector<Queued> queue_;
+  std::vector<FlowId> changed_;
+};
+
+}  // namespace collsim

@@ -1,0 +1,54 @@
+#include "sim/engine/flow_clock.h"
+
+#include <algorithm>
+
+namespace collsim {
+
+FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size) {
+  const FlowId flow = shares_.create(uses);
+  if (flow == std::ssize(timings_)) timings_.emplace_back();
+  timings_[flow] = {.latency = latency, .size = size};
+  return flow;
+}
+
+std::span<const FlowId> FlowClock::advance() {
+  drained_.clear();
+  while (drained_.empty()) {
+    // Rates matter only once time moves on, so all that happens in one instant is solved for together.
+    if (!events_.has_event_at(now_)) update_rates();
+    events_.pop_instant(batch_);
+    now_ = std::max(now_, batch_.back().time);
+    for (const auto [time, flow] : batch_) handle(flow, time);
+  }
+  in_flight_ -= std::ssize(drained_);
+  return drained_;
+}
+
+void FlowClock::update_rates() {
+  for (const FlowId flow : shares_.solve()) {
+    Timing& timing = timings_[flow];
+    const Bytes left = timing.rate == Bandwidth{} ? timing.size : timing.rate * (timing.finish - now_);
+    timing.rate = shares_.rate(flow);
+    timing.finish = now_ + left / timing.rate;
+    // A flow that slows down keeps its event, and is put off only when that comes. Most rates change again by then.
+    if (timing.finish < timing.reminder) remind(flow, timing, timing.finish);
+  }
+}
+
+void FlowClock::handle(FlowId flow, Duration time) {
+  Timing& timing = timings_[flow];
+  if (timing.reminder != time) return;
+  timing.reminder = Duration::infinite();
+  if (!timing.draining) {
+    timing.draining = true;
+    timing.rate = {};
+    shares_.start(flow);
+  } else if (timing.finish > now_) {
+    remind(flow, timing, timing.finish);
+  } else {
+    shares_.stop(flow);
+    drained_.push_back(flow);
+  }
+}
+
+}  // namespace collsim

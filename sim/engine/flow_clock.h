@@ -1,0 +1,61 @@
+// Moves flows through time: each waits out its latency, then drains at its fair share.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/units.h"
+#include "sim/engine/event_queue.h"
+#include "sim/engine/fair_share.h"
+
+namespace collsim {
+
+class FlowClock {
+ public:
+  explicit FlowClock(std::span<const Bandwidth> capacities) : shares_{capacities} {}
+
+  /// Defines a flow, which can be launched again each time that it has drained.
+  FlowId create(std::span<const Use> uses, Duration latency, Bytes size);
+  void destroy(FlowId flow) { shares_.destroy(flow); }
+  std::span<const Use> uses(FlowId flow) const { return shares_.uses(flow); }
+
+  void launch(FlowId flow) {
+    ++in_flight_;
+    Timing& timing = timings_[flow];
+    timing.draining = false;
+    remind(flow, timing, now_ + timing.latency);
+  }
+
+  bool idle() const { return in_flight_ == 0; }
+  Duration now() const { return now_; }
+
+  /// Goes on to the next instant at which flows have drained, and gives those flows. It must not be idle.
+  std::span<const FlowId> advance();
+
+ private:
+  struct Timing {
+    Duration latency;
+    Bytes size;
+    Bandwidth rate;                            ///< That `finish` was worked out for; 0 before there is one.
+    Duration finish;                           ///< If the rate stays as it is.
+    Duration reminder = Duration::infinite();  ///< The time of the flow's one valid event; any others are stale.
+    bool draining = false;
+  };
+
+  void remind(FlowId flow, Timing& timing, Duration time) {
+    timing.reminder = time;
+    events_.push(time, flow);
+  }
+  void update_rates();
+  void handle(FlowId flow, Duration time);
+
+  FairShare shares_;
+  EventQueue<FlowId> events_;
+  std::vector<Timing> timings_;
+  std::vector<EventQueue<FlowId>::Timed> batch_;
+  std::vector<FlowId> drained_;
+  Duration now_;
+  std::int64_t in_flight_ = 0;
+};
+
+}  // namespace collsim

@@ -1,0 +1,48 @@
+#include "sim/engine/inboxes.h"
+
+namespace collsim {
+
+Inboxes::Inboxes(const Part& part) : program_{part.program.get()}, awaited_(program_->sends.size()) {
+  for (const Program::Wait& wait : program_->waits) {
+    if (awaited_[wait.send].turns == 0) open_inboxes(wait.send, part.chunks);
+  }
+}
+
+void Inboxes::open_inboxes(std::int32_t send, int chunks) {
+  const IndexRange receivers = program_->sends[send].receivers;
+  const std::int32_t stride = receivers.size() > 1 ? 1 : 0;
+  awaited_[send] = {.first_inbox = static_cast<std::int32_t>(inboxes_.size()) - stride * receivers.first,
+                    .stride = stride,
+                    .turns = chunks * program_->steps[program_->sends[send].step].rounds};
+  for (int member = receivers.first; member < receivers.end; ++member) {
+    open_next_turn(inboxes_.emplace_back(), send, member);
+  }
+}
+
+void Inboxes::open_next_turn(Inbox& inbox, std::int32_t send, int member) {
+  const Program::Send& operation = program_->sends[send];
+  const std::int32_t rounds = program_->steps[operation.step].rounds;
+  for (; inbox.complete < awaited_[send].turns; ++inbox.complete) {
+    const std::int32_t round_now = inbox.complete < rounds ? inbox.complete : inbox.complete % rounds;
+    inbox.missing = static_cast<std::int32_t>(operation.senders.evaluate({.self = member, .round = round_now}));
+    if (inbox.early != nobody && !early_[inbox.early].empty()) {
+      inbox.missing -= early_[inbox.early].front();
+      early_[inbox.early].pop_front();
+    }
+    if (inbox.missing > 0) return;
+  }
+}
+
+void Inboxes::record_early(Inbox& inbox, Turn turn) {
+  if (inbox.early == nobody) {
+    inbox.early = static_cast<std::int32_t>(early_.size());
+    early_.emplace_back();
+  }
+  boost::circular_buffer<std::int32_t>& counts = early_[inbox.early];
+  const auto lead = static_cast<std::size_t>(turn - inbox.complete);
+  if (lead > counts.capacity()) counts.set_capacity(2 * lead);
+  while (counts.size() < lead) counts.push_back(0);
+  ++counts[lead - 1];
+}
+
+}  // namespace collsim

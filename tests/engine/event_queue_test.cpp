@@ -1,0 +1,38 @@
+#include "sim/engine/event_queue.h"
+
+#include "tests/support/matchers.h"
+
+namespace collsim {
+namespace {
+
+std::vector<int> next_instant(EventQueue<int>& queue) {
+  std::vector<EventQueue<int>::Timed> batch;
+  queue.pop_instant(batch);
+  std::vector<int> events;
+  events.reserve(batch.size());
+  for (const auto& timed : batch) events.push_back(timed.event);
+  return events;
+}
+
+TEST(EventQueue, GivesTheEventsOfOneInstantTogether) {
+  EventQueue<int> queue;
+  queue.push(3_us, 1);
+  queue.push(1_us, 2);
+  queue.push(3_us, 3);
+  queue.push(3_us * (1 + 1e-15), 4);
+  EXPECT_THAT(next_instant(queue), testing::ElementsAre(2));
+  EXPECT_THAT(next_instant(queue), testing::ElementsAre(1, 3, 4));
+  queue.push(3_us, 5);
+  EXPECT_THAT(next_instant(queue), testing::ElementsAre(5));
+  EXPECT_TRUE(queue.empty());
+}
+
+TEST(EventQueue, TellsPicosecondsApart) {
+  EventQueue<int> queue;
+  queue.push(500_ms + 1_ns / 1000, 1);
+  queue.push(500_ms, 2);
+  EXPECT_THAT(next_instant(queue), testing::ElementsAre(2));
+}
+
+}  // namespace
+}  // namespace collsim
