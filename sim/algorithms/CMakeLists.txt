@@ -1,0 +1,1 @@
+collsim_layer(algorithms USES collsim_routing collsim_schedule PRIVATE collsim_cost)

@@ -3,7 +3,9 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
+#include "sim/algorithms/job.h"
 #include "sim/schedule/collective.h"
 
 namespace collsim {
@@ -12,8 +14,10 @@ struct Algorithm {
   Collective collective;
   std::string_view name;
   std::string_view summary;
+  Plan (*plan)(const Job& job);
 };
 
 std::span<const Algorithm> algorithms();
+std::vector<Algorithm> algorithms_for(Collective collective);
 
 }  // namespace collsim

@@ -1,0 +1,1 @@
+collsim_tests(algorithms collsim_algorithms collsim_topology)

@@ -1,0 +1,1 @@
+collsim_tests(analysis collsim_analysis)

@@ -1,0 +1,11 @@
+// Members swap with partners at distances 1, 2, 4, ...: log2 p steps a phase (Thakur, Rabenseifner and Gropp, 2005).
+#pragma once
+
+#include "sim/schedule/pattern.h"
+
+namespace collsim {
+
+/// Reduce-scatter by halving, nearest partner first, then all-gather by doubling. Any number of members.
+Pattern rabenseifner_all_reduce(int p);
+
+}  // namespace collsim
