@@ -58,7 +58,8 @@ void add_generated_parts(const yaml::Fields& file, Topology& topology) {
   if (nodes * node.rank_count > most_ranks) {
     throw InputError{where, fmt::format("this makes {} ranks; the limit is {}", nodes * node.rank_count, most_ranks)};
   }
-  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size())};
+  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size()),
+                    ports_per_rank(node)};
   const yaml::Value* fabric = file.find("fabric");
   const FabricPlan plan = fabric == nullptr ? FabricPlan{} : plan_fabric(*fabric, hosts);
   make_room(topology, PartCount{nodes * std::ssize(node.devices), nodes * std::ssize(node.links)} + plan.parts, where);

@@ -134,8 +134,9 @@ void add_listed_parts(const yaml::Fields& file, Topology& topology) {
   const std::span<const yaml::Value> links = file.items("links");
   const std::span<const yaml::Value> striped = file.items("striped");
   const std::int64_t new_devices =
-      std::ssize(file.items("switches")) +
-      std::ranges::count_if(file.items("devices"), [](const yaml::Value& entry) { return !entry.find("rank"); });
+      std::ssize(file.items("switches")) + std::ranges::count_if(file.items("devices"), [](const yaml::Value& entry) {
+        return entry.find("rank") == nullptr;
+      });
   make_room(topology, {new_devices, std::ssize(links)}, file.where());
 
   const std::vector<Naming> namings = add_devices(file, topology);

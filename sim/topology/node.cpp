@@ -1,7 +1,9 @@
 #include "sim/topology/node.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,6 +36,15 @@ std::vector<DeviceId> devices_of_kind(const Topology& node, DeviceKind kind) {
   std::vector<DeviceId> ids;
   for (DeviceId id = 0; id < std::ssize(node.devices); ++id) {
     if (node.devices[id].kind == kind) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::set<DeviceId> neighbours_of_kind(const Topology& node, DeviceId device, DeviceKind kind) {
+  std::set<DeviceId> ids;
+  for (const Link& link : node.links) {
+    if (link.a == device && node.devices[link.b].kind == kind) ids.insert(link.b);
+    if (link.b == device && node.devices[link.a].kind == kind) ids.insert(link.a);
   }
   return ids;
 }
@@ -189,6 +200,14 @@ void repeat_node(const Topology& node, int nodes, Topology& topology) {
 std::vector<DeviceId> ports_of(const Topology& node) {
   const std::vector<DeviceId> nics = devices_of_kind(node, DeviceKind::nic);
   return nics.empty() ? devices_of_kind(node, DeviceKind::rank) : nics;
+}
+
+int ports_per_rank(const Topology& node) {
+  std::set<DeviceId> nics = neighbours_of_kind(node, 0, DeviceKind::nic);
+  for (const DeviceId pcie : neighbours_of_kind(node, 0, DeviceKind::pcie_switch)) {
+    nics.merge(neighbours_of_kind(node, pcie, DeviceKind::nic));
+  }
+  return std::max(1, static_cast<int>(nics.size()));
 }
 
 DeviceId id_in_cluster(const Topology& node, DeviceId device, int copy, int nodes) {

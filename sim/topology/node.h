@@ -18,6 +18,9 @@ void repeat_node(const Topology& node, int nodes, Topology& topology);
 /// The devices of a node that a fabric plugs into: its NICs, or its GPUs if it has none.
 std::vector<DeviceId> ports_of(const Topology& node);
 
+/// How many NICs hang on the first GPU or on its PCIe switch; at least 1.
+int ports_per_rank(const Topology& node);
+
 /// What `repeat_node` makes of a device in copy number `copy` of `nodes`.
 DeviceId id_in_cluster(const Topology& node, DeviceId device, int copy, int nodes);
 

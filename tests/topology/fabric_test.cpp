@@ -29,7 +29,8 @@ struct Hop {
 using Hops = std::vector<std::vector<Hop>>;
 
 /// For each device, its hops one step nearer to `destination`, in the order listed.
-Hops hops_toward(DeviceId destination, const Hops& all) {
+Hops hops_toward(Rank destination, int ranks, const Hops& all) {
+  const auto forwards = [&](DeviceId device) { return device >= ranks || device == destination; };
   Hops nearer(all.size());
   std::vector<int> distance(all.size(), -1);
   std::vector<DeviceId> queue{destination};
@@ -37,11 +38,11 @@ Hops hops_toward(DeviceId destination, const Hops& all) {
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const DeviceId at = queue[next];
     for (const Hop& hop : all[at]) {
-      if (distance[hop.to] < 0) {
+      if (distance[hop.to] < 0 && forwards(at)) {
         distance[hop.to] = distance[at] + 1;
         queue.push_back(hop.to);
       }
-      if (distance[hop.to] < distance[at]) nearer[at].push_back(hop);
+      if (distance[hop.to] == distance[at] - 1 && forwards(hop.to)) nearer[at].push_back(hop);
     }
   }
   return nearer;
@@ -57,14 +58,15 @@ double most_flows_on_a_cable(const Topology& topology) {
   std::vector<int> flows(2 * topology.links.size());
   double most = 0;
   for (Rank to = 0; to < topology.rank_count; ++to) {
-    const Hops nearer = hops_toward(to, all);
+    const Hops nearer = hops_toward(to, topology.rank_count, all);
     for (Rank from = 0; from < topology.rank_count; ++from) {
       if (topology.devices[from].node == topology.devices[to].node) continue;
       std::size_t address = topology.addresses.empty() ? to : topology.addresses[to];
       for (DeviceId at = from; at != to;) {
         const Hop hop = nearer[at][address % nearer[at].size()];
         address /= nearer[at].size();
-        most = std::max(most, 1.0 * ++flows[hop.direction] / topology.links[hop.direction / 2].count);
+        const int cables = topology.links[hop.direction / 2].count;
+        most = std::max(most, 1.0 * ++flows[hop.direction] / cables);
         at = hop.to;
       }
     }
@@ -91,6 +93,16 @@ TEST(Fabric, OfOneToOneLoadsNoCableMoreThanANicAndKeepsToItsRadix) {
         EXPECT_LE(most_ports_used(topology), radix);
       }
     }
+  }
+}
+
+TEST(Fabric, LoadsNoCableMoreThanANicWhenAGpuHasSeveral) {
+  for (const int nodes : {3, 8, 13}) {
+    const Topology topology = from_yaml(fmt::format(R"(nodes: {}
+node: {{gpus: 2, nics: 8, links: [{{spread: nic, over: gpu, bandwidth: 1GB/s, latency: 0}}]}}
+fabric: {{shape: rail-optimised, radix: 16, bandwidth: 1GB/s, latency: 0}})",
+                                                    nodes));
+    EXPECT_LE(most_flows_on_a_cable(topology), (nodes - 1) * 2) << nodes;
   }
 }
 

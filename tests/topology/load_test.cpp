@@ -62,10 +62,11 @@ TEST(ExplicitForm, HasNoCostsAndTheNameOfItsFileUnlessItSays) {
 TEST(ExplicitForm, ReadsTheSameHoweverItWasSavedOrTyped) {
   std::string utf16 = "\xFF\xFE";
   for (const char letter : two_leaves) utf16 += {letter, '\0'};
-  for (const std::string& text : {"\xEF\xBB\xBF" + edited("\n", "\r\n"), utf16, edited("bandwidth", "BandWidth"),
-                                  edited("[0, left]", "[0, LEFT]"), edited("ecmp", "ECMP"),
-                                  edited("reduce_rate", "reduce-rate"), edited(", latency: ", ",\tlatency:\t"),
-                                  edited("striped: []", "striped:"), "---\n" + edited("\n", "\n\n") + "...\n"}) {
+  for (const std::string& text :
+       {"\xEF\xBB\xBF" + edited("\n", "\r\n"), utf16, edited("\n", "\r"), edited("bandwidth", "BandWidth"),
+        edited("[0, left]", "[0, LEFT]"), edited("ecmp", "ECMP"), edited("reduce_rate", "reduce-rate"),
+        edited(", latency: ", ",\tlatency:\t"), edited("striped: []", "striped:"),
+        "---\n" + edited("\n", "\n\n") + "...\n"}) {
     EXPECT_EQ(from_yaml(text), from_yaml(two_leaves)) << text;
   }
 }
@@ -108,6 +109,7 @@ TEST(BadFile, IsRefusedWithItsPlaceCauseAndChoices) {
            {"striped: []", "devices: [{rank: 1}, {rank: 1}]", "t.yaml:12:22: rank 1 is described twice"},
            {"striped: []", "cut: [0:1]", "t.yaml:12:7: there is no link between 0 and 1"},
            {"striped: []", "---\nranks: 2", "t.yaml:13:1: a second YAML document"},
+           {"ranks: 4", "ranks:\u00a0 4", "t.yaml:2: this line has a no-break space"},
            {"  - ", "\t- ", "t.yaml:5: this line is indented with a tab"},
            {"[left, right]\n", "[left, right\n", "this is not valid YAML"},
            {two_leaves, "# nothing", "t.yaml: the file is empty"},

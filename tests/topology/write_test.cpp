@@ -33,7 +33,7 @@ TEST(WriteYaml, LoadsBackEqualForEveryScenario) {
 
 TEST(WriteYaml, KeepsAwkwardNamesAsText) {
   for (const std::string name :
-       {"null", "~", "$x", "a, b]", "x: y #z", "say \"hi\"\\", "*a", "line\nbreak", "节点", "1e3", " s"}) {
+       {"null", "~", "$x", "a, b]", "x: y #z", R"(say "hi"\)", "*a", "line\nbreak", "节点", "1e3", " s"}) {
     const Topology topology{.name = name,
                             .rank_count = 1,
                             .devices = {{"0"}, {name, DeviceKind::network_switch}},

@@ -41,14 +41,21 @@ int leaf_of(const Clos& clos, int port) {
 
 /// Numbers the ranks leaf by leaf, so that `destination` routing spreads those of one leaf over all its uplinks. It
 /// leaves no gaps in a partly filled unit: they would give the first spines more destinations than the last.
-std::vector<int> rail_addresses(const Clos& clos) {
+int place_of(const Clos& clos, int node, int rank_in_node) {
   const int ranks = clos.hosts.ranks_per_node;
+  if (!clos.rails) return node * ranks + rank_in_node;
+  const int first_node = node - node % clos.ports_per_leaf;
+  const int nodes_in_unit = std::min(clos.ports_per_leaf, clos.hosts.nodes - first_node);
+  return first_node * ranks + rank_in_node * nodes_in_unit + (node - first_node);
+}
+
+/// A sender's choice among its NICs uses up an address's lowest digit, so that choice gets a digit of its own.
+std::vector<int> addresses_of(const Clos& clos) {
+  const int choices = clos.hosts.ports_per_rank;
   std::vector<int> addresses;
   for (int node = 0; node < clos.hosts.nodes; ++node) {
-    const int first_node = node - node % clos.ports_per_leaf;
-    const int nodes_in_unit = std::min(clos.ports_per_leaf, clos.hosts.nodes - first_node);
-    for (int rank = 0; rank < ranks; ++rank) {
-      addresses.push_back(first_node * ranks + rank * nodes_in_unit + (node - first_node));
+    for (int rank = 0; rank < clos.hosts.ranks_per_node; ++rank) {
+      addresses.push_back(place_of(clos, node, rank) * choices + (node + rank) % choices);
     }
   }
   return addresses;
@@ -80,7 +87,7 @@ void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports
     level = above;
     first = first_parent;
   }
-  if (clos.rails) topology.addresses = rail_addresses(clos);
+  if (clos.rails || clos.hosts.ports_per_rank > 1) topology.addresses = addresses_of(clos);
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Hosts {
   int nodes = 1;
   int ranks_per_node = 1;
   int ports_per_node = 1;
+  int ports_per_rank = 1;  ///< That a rank has to choose from, being equally near.
 
   int ports() const { return nodes * ports_per_node; }
 };

@@ -75,6 +75,10 @@ std::optional<int> line_indented_by_tab(std::string_view text) {
   if (const std::optional<int> line = line_indented_by_tab(text); line && *line <= where.line) {
     throw InputError{{source, *line}, "this line is indented with a tab; YAML allows only spaces there"};
   }
+  if (const std::size_t space = text.find("\u00a0"); space != std::string_view::npos) {
+    const int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, space), '\n'));
+    if (line <= where.line) throw InputError{{source, line}, "this line has a no-break space; use an ordinary one"};
+  }
   throw InputError{where, fmt::format("this is not valid YAML: {}", error.msg)};
 }
 
@@ -212,6 +216,12 @@ class Reader::Builder : public YAML::EventHandler {
 
 Value Reader::parse(std::string_view text, const std::string& source) {
   check_size(text.size(), source);
+  // YAML lets a lone carriage return end a line, but yaml-cpp does not.
+  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
+    std::string lines{text};
+    std::ranges::replace(lines, '\r', '\n');
+    return parse(lines, source);
+  }
   check_open_brackets(text, source);
   boost::interprocess::ibufferstream stream{text.data(), text.size()};
   Builder builder{*this, source, text.size()};
