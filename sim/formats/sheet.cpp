@@ -1,7 +1,9 @@
 #include "sim/formats/sheet.h"
 
 #include <algorithm>
+#include <array>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
@@ -13,6 +15,7 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view separators = ",;\t|";
+constexpr std::array<std::string_view, 2> no_break_spaces{"\u00A0", "\u202F"};
 constexpr int most_lines_above_header = 100;
 constexpr std::size_t longest_header = 1 << 16;
 
@@ -133,6 +136,10 @@ std::string_view Sheet::cell(std::size_t column) const {
 }
 
 Bytes parse_size_cell(std::string_view cell, const Location& where) {
+  for (const std::string_view space : no_break_spaces) {
+    if (cell.find(space) == std::string_view::npos) continue;
+    return parse_size_cell(boost::replace_all_copy(std::string{cell}, space, " "), where);
+  }
   const std::string_view number = trimmed(cell.substr(0, cell.find_first_not_of("0123456789.,' ")));
   const std::size_t first_mark = number.find_first_of(".,' ");
   if (first_mark == std::string_view::npos) return parse_size(cell, where);

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/error.h"
+#include "sim/core/quantity_text.h"
 #include "sim/formats/sheet.h"
 #include "sim/formats/text_file.h"
 #include "sim/formats/wait_circle.h"
@@ -33,6 +34,21 @@ std::string_view without_zero_decimals(std::string_view number) {
   const std::string_view decimals = number.substr(point);
   return decimals == ".0" || decimals == ".00" ? number.substr(0, point) : number;
 }
+
+/// Such as "1.2E+01".
+bool is_scientific(std::string_view cell) {
+  return cell.find('+') != std::string_view::npos && cell.find_first_not_of("0123456789.eE+") == std::string_view::npos;
+}
+
+/// Ids mostly count up. Giving those that differ only at the end nearby buckets saves most of the cache misses.
+struct IdHash {
+  std::size_t operator()(std::string_view id) const {
+    const std::size_t stem = id.size() - std::min<std::size_t>(id.size(), 2);
+    std::size_t offset = 0;
+    for (const unsigned char letter : id.substr(stem)) offset = 10 * offset + letter;
+    return std::hash<std::string_view>{}(id.substr(0, stem)) + offset;
+  }
+};
 
 class TrafficReader {
  public:
@@ -82,10 +98,13 @@ class TrafficReader {
   }
 
   Rank rank_in(const Sheet& sheet, Column column) const {
-    const Rank rank = names_.rank(without_zero_decimals(sheet.cell(column)), sheet.where());
+    const std::string_view cell = sheet.cell(column);
+    const Rank rank = is_scientific(cell)
+                          ? static_cast<Rank>(parse_integer(cell, 0, topology_.rank_count - 1, "rank", sheet.where()))
+                          : names_.rank(without_zero_decimals(cell), sheet.where());
     if (topology_.devices[rank].cut) {
-      throw InputError{sheet.where(), fmt::format("{} '{}' is cut, so it can't send or receive", columns[column].name,
-                                                  sheet.cell(column))};
+      throw InputError{sheet.where(),
+                       fmt::format("{} '{}' is cut, so it can't send or receive", columns[column].name, cell)};
     }
     return rank;
   }
@@ -134,7 +153,7 @@ class TrafficReader {
   Traffic traffic_;
   std::vector<Row> rows_;
   std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::unordered_map<std::string_view, std::int32_t> flow_with_id_{&arena_};
+  std::pmr::unordered_map<std::string_view, std::int32_t, IdHash> flow_with_id_{&arena_};
 };
 
 }  // namespace
