@@ -18,10 +18,10 @@ class Lists {
   /// keeps the order of those calls.
   template <typename Produce>
   Lists(std::size_t keys, const Produce& produce) : starts_(keys + 2) {
-    produce([&](int key, const Item& /*item*/) { ++starts_[key + 2]; });
+    produce([&](int key, const Item& /*entry*/) { ++starts_[key + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     items_.resize(starts_.back());
-    produce([&](int key, const Item& item) { items_[starts_[key + 1]++] = item; });
+    produce([&](int key, const Item& entry) { items_[starts_[key + 1]++] = entry; });
     starts_.pop_back();
   }
 

@@ -16,17 +16,18 @@ void clear(Path& path) {
   path.latency = {};
 }
 
-/// Sums the shares of any arc that is there twice.
-void merge_repeats(std::vector<ArcShare>& shares) {
-  std::ranges::sort(shares, {}, &ArcShare::arc);
-  std::size_t kept = 0;
-  for (const ArcShare& share : shares) {
-    if (kept > 0 && shares[kept - 1].arc == share.arc)
-      shares[kept - 1].fraction += share.fraction;
+/// Sums the shares of any arc that is there twice. The order changes only if there is one.
+void merge_repeats(std::vector<ArcShare>& shares, std::vector<ArcShare>& sorted) {
+  sorted = shares;
+  std::ranges::sort(sorted, {}, &ArcShare::arc);
+  if (std::ranges::adjacent_find(sorted, {}, &ArcShare::arc) == sorted.end()) return;
+  shares.clear();
+  for (const ArcShare& share : sorted) {
+    if (!shares.empty() && shares.back().arc == share.arc)
+      shares.back().fraction += share.fraction;
     else
-      shares[kept++] = share;
+      shares.push_back(share);
   }
-  shares.resize(kept);
 }
 
 }  // namespace
@@ -36,8 +37,10 @@ class Router::State {
   State(const Network& network, std::span<const Rank> group, Seed seed)
       : network_{network}, seed_{seed}, paths_{network}, lattice_{network}, relays_{network, group, paths_} {}
 
+  bool has_path(Rank from, Rank to) { return from == to || paths_.widest(relays_.leg(from, to)) != no_path; }
+
   Rank next_stop(Rank from, Rank to) {
-    if (from == to || paths_.widest(relays_.leg(from, to)) != no_path) return to;
+    if (has_path(from, to)) return to;
     if (const std::optional<Rank> relay = relays_.first_relay(from, to)) return *relay;
     std::vector<Rank> ranks{relays_.group().begin(), relays_.group().end()};
     ranks.insert(ranks.end(), {from, to});
@@ -109,7 +112,7 @@ class Router::State {
     const bool found = between.from != between.to && (!out || extend({leg.from, *out, Scope::host}, trip, path)) &&
                        extend(between, trip, path) && (!in || extend({*in, leg.to, Scope::host}, trip, path));
     // A path that is free at one end may find its way back through the other end's node.
-    if (found && between.scope == Scope::all) merge_repeats(path.shares);
+    if (found && between.scope == Scope::all) merge_repeats(path.shares, scratch_.shares);
     return found;
   }
 
@@ -157,6 +160,7 @@ Router::Router(const Network& network, std::span<const Rank> group, Seed seed)
     : state_{std::make_unique<State>(network, group, seed)} {}
 Router::~Router() = default;
 
+bool Router::has_path(Rank from, Rank to) { return state_->has_path(from, to); }
 Rank Router::next_stop(Rank from, Rank to) { return state_->next_stop(from, to); }
 
 void Router::find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path) {

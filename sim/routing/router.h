@@ -39,6 +39,9 @@ class Router {
   Router(const Network& network, std::span<const Rank> group, Seed seed);
   ~Router();
 
+  /// Whether two ranks can do without a relay.
+  bool has_path(Rank from, Rank to);
+
   /// `to` if there is a path from `from`, or else the rank that relays next. Throws an InputError if there is no way.
   Rank next_stop(Rank from, Rank to);
 
