@@ -13,10 +13,7 @@ namespace collsim {
 namespace {
 
 Lists<Rank> connected_parts(const ArcGraph& graph, std::span<const Rank> group, Scope scope) {
-  std::vector<bool> passes(graph.device_count(), true);
-  std::fill_n(passes.begin(), graph.topology().rank_count, false);
-  for (const Rank rank : group) passes[rank] = true;
-
+  const std::vector<bool> passes = devices_open_to(graph, group);
   Components components(graph.device_count());
   for (DeviceId device = 0; device < graph.device_count(); ++device) {
     if (!passes[device]) continue;
@@ -43,6 +40,13 @@ std::string name_ranks(const Topology& topology, std::span<const Rank> ranks) {
 }
 
 }  // namespace
+
+std::vector<bool> devices_open_to(const ArcGraph& graph, std::span<const Rank> group) {
+  std::vector<bool> is_open(graph.device_count(), true);
+  std::fill_n(is_open.begin(), graph.topology().rank_count, false);
+  for (const Rank rank : group) is_open[rank] = true;
+  return is_open;
+}
 
 Lists<Rank> scale_up_domains(const ArcGraph& graph, std::span<const Rank> group) {
   if (graph.has_scale_up_links()) return connected_parts(graph, group, Scope::scale_up);

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "sim/core/ids.h"
 #include "sim/routing/arc_graph.h"
 #include "sim/routing/lists.h"
 
 namespace collsim {
+
+/// Marks the devices that the group's data may pass through: its own ranks, and all that are not ranks.
+std::vector<bool> devices_open_to(const ArcGraph& graph, std::span<const Rank> group);
 
 /// Splits `group` into the sets that NVLink or HCCS joins, directly or through ranks of the group. A rank with no such
 /// link is a set of its own. The sets keep the group's order.

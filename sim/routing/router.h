@@ -35,7 +35,7 @@ struct PathSummary {
 /// one is cheap.
 class Router {
  public:
-  /// Only the ranks of `group` relay.
+  /// Only the ranks of `group` relay, and only for each other.
   Router(const Network& network, std::span<const Rank> group, Seed seed);
   ~Router();
 

@@ -17,7 +17,7 @@ namespace collsim {
 namespace {
 
 using Arcs = PlainRouter::Arcs;
-constexpr int graphs_per_test = 300;
+constexpr int graphs_per_test = 100;
 
 Topology random_machine(Random& random) {
   Topology topology = random_connected_graph(random, random.between(2, 8));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/routing/components.h"
+#include "sim/routing/groups.h"
 
 namespace collsim {
 namespace {
@@ -48,10 +49,7 @@ std::vector<bool> private_switches(const Topology& topology) {
 }  // namespace
 
 std::vector<Rank> in_order_of_closeness(const Network& network, std::span<const Rank> group) {
-  std::vector<bool> takes_part(network.device_count(), true);
-  std::fill_n(takes_part.begin(), network.topology().rank_count, false);
-  for (const Rank rank : group) takes_part[rank] = true;
-
+  const std::vector<bool> takes_part = devices_open_to(network, group);
   const std::vector<int> tiers = tiers_of(network);
   const Lists<ArcId> arcs_by_height{2 * highest_tier + 1, [&](const auto& add) {
                                       for (ArcId id = 0; id < std::ssize(network.arcs()); id += 2) {

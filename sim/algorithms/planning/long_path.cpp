@@ -22,7 +22,7 @@ LongPath::LongPath(const Lists<int>& neighbours, std::int64_t& budget)
   for (int stuck_ends = 0; stuck_ends < 2;) {
     while (extend()) stuck_ends = 0;
     if (is_cycle() || budget_ <= 0) return;
-    if (turn_to_open_stop() || steer()) continue;
+    if (steer()) continue;
     ++stuck_ends;
     reverse_from(0);
   }
@@ -45,17 +45,6 @@ bool LongPath::extend() {
   }
   if (best != none) visit(best);
   return best != none;
-}
-
-/// Most dead ends are one turn from a way on, and that takes no search.
-bool LongPath::turn_to_open_stop() {
-  int latest = none;
-  for (const int pivot : neighbours_[path_.back()]) {
-    const int place = places_[pivot] + 1;
-    if (ways_left_[path_[place]] > 0) latest = std::max(latest, place);
-  }
-  if (latest != none) reverse_from(latest);
-  return latest != none;
 }
 
 /// Turns until the end is next to a goal, and says whether it got there.

@@ -28,7 +28,6 @@ class LongPath {
   bool is_full() const { return std::ssize(path_) == neighbours_.size(); }
   void visit(int stop);
   bool extend();
-  bool turn_to_open_stop();
   bool steer();
   void measure_distances();
   int distance(int stop, bool odd) const { return distances_[2 * stop + (odd ? 1 : 0)]; }

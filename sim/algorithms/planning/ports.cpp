@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/routing/groups.h"
+
 namespace collsim {
 
 PortFinder::PortFinder(const Network& network, std::span<const Rank> group)
-    : network_{network}, in_group_(network.topology().rank_count), is_queued_(network.device_count()) {
-  for (const Rank rank : group) in_group_[rank] = true;
-}
+    : network_{network}, in_group_{devices_open_to(network, group)}, is_queued_(network.device_count()) {}
 
 /// Searches the NIC's node. Fills `nearest`, and returns the device that the last of them hangs on.
 template <typename Wanted>
