@@ -27,6 +27,7 @@ parameters:
   fabric: {default: infiniband, description: "infiniband, roce, efa or tcp"}
   radix: {default: 64, description: "Ports of a switch; a leaf has half of them down"}
   oversubscription: {default: 1, description: "A leaf's ports down for each port up, as 2 or 2:1"}
+  sharp: {default: false, description: "Whether the network's switches multicast and sum, as InfiniBand's SHARP does"}
   # Assumed: it makes 1.6 us from GPU to GPU on one leaf, where a small RDMA write takes a nominal 1 to 2 us.
   nic_latency: {default: 0.5us, description: From a NIC to its leaf}
   # Assumed: 0.15 us in a switch, and 20 m of cable at 5 ns/m.
@@ -45,6 +46,7 @@ node:
   gpus: 8
   gpus_used: $gpus_per_node
   nvswitches: 4  # [1]. How a GPU's links divide among them is nominal.
+  nvswitches_reduce: true  # NVLS.
   pcie_switches: 8  # Each GPU shares one with its NIC, four to a socket (nominal).
   cpus: 2
   nics: $nics
@@ -60,6 +62,7 @@ fabric:
   radix: $radix
   oversubscription: $oversubscription
   kind: $fabric
+  reduces: $sharp
   bandwidth: $nic_speed
   latency: $nic_latency
   uplinks:

@@ -38,11 +38,19 @@ DeviceId device_described(const yaml::Fields& fields, Topology& topology) {
   return add_device(kind, topology);
 }
 
+bool read_reduces(const yaml::Fields& fields, DeviceKind kind) {
+  const bool reduces = fields.flag("reduces");
+  if (reduces && kind != DeviceKind::network_switch && kind != DeviceKind::nvswitch) {
+    throw InputError{fields.required("reduces").key.where(), "'reduces' is for the kinds 'switch' and 'nvswitch'"};
+  }
+  return reduces;
+}
+
 std::vector<Naming> add_devices(const yaml::Fields& file, Topology& topology) {
   std::vector<Naming> namings;
   std::vector<bool> described(topology.rank_count);
   for (const yaml::Value& entry : file.items("devices")) {
-    const yaml::Fields fields{entry, {"name", "kind", "rank", "node", "cut"}};
+    const yaml::Fields fields{entry, {"name", "kind", "rank", "node", "cut", "reduces"}};
     const DeviceId id = device_described(fields, topology);
     if (id < topology.rank_count) {
       if (described[id]) throw InputError{entry.where(), fmt::format("rank {} is described twice", id)};
@@ -52,6 +60,7 @@ std::vector<Naming> add_devices(const yaml::Fields& file, Topology& topology) {
     if (device.name.empty() || fields.find("name") != nullptr) namings.push_back({id, &fields.required("name")});
     if (const yaml::Value* node = fields.find("node")) device.node = yaml::read_integer(*node, 0, most_devices, "node");
     device.cut = fields.flag("cut");
+    device.reduces = read_reduces(fields, device.kind);
   }
   for (const yaml::Value& name : file.items("switches")) {
     namings.push_back({add_device(DeviceKind::network_switch, topology), &name});

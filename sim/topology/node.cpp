@@ -152,14 +152,17 @@ Topology with_first_gpus(const Topology& whole, int used) {
 void copy_devices(std::span<const Device> devices, int nodes, Topology& topology) {
   for (int copy = 0; copy < nodes; ++copy) {
     const std::string prefix = fmt::format("node{}/", copy);
-    for (const Device& device : devices) topology.devices.push_back({prefix + device.name, device.kind, copy});
+    for (const Device& device : devices) {
+      topology.devices.push_back({prefix + device.name, device.kind, copy, device.cut, device.reduces});
+    }
   }
 }
 
 }  // namespace
 
 Topology read_node(const yaml::Value& description) {
-  const yaml::Fields fields{description, {"gpus", "gpus_used", "nvswitches", "pcie_switches", "cpus", "nics", "links"}};
+  const yaml::Fields fields{
+      description, {"gpus", "gpus_used", "nvswitches", "nvswitches_reduce", "pcie_switches", "cpus", "nics", "links"}};
   Topology node;
   add_devices(fields, node);
   for (const yaml::Value& rule : fields.items("links")) {
@@ -176,6 +179,8 @@ Topology read_node(const yaml::Value& description) {
     node = with_first_gpus(node, yaml::read_integer(*used, 1, node.rank_count, "the number of GPUs used in a node"));
   }
   std::vector<DeviceId> nvswitches = devices_of_kind(node, DeviceKind::nvswitch);
+  const bool reduce = fields.flag("nvswitches_reduce");
+  for (const DeviceId nvswitch : nvswitches) node.devices[nvswitch].reduces = reduce;
   if (nvswitches.size() > 1) node.striped.push_back(std::move(nvswitches));
   return node;
 }

@@ -29,6 +29,7 @@ void count_devices(const Topology& topology, TopologySummary& summary) {
       continue;
     }
     if (device.node) nodes.insert(*device.node);
+    if (device.reduces) ++summary.reducing_switches;
     switch (device.kind) {
       case DeviceKind::rank: ++summary.ranks; break;
       case DeviceKind::network_switch: ++summary.switches; break;

@@ -23,6 +23,7 @@ struct Device {
   DeviceKind kind = DeviceKind::rank;
   std::optional<int> node;  ///< The machine that it is part of, where the file says.
   bool cut = false;         ///< A cut device keeps its id and name, and all its links are cut too.
+  bool reduces = false;     ///< A switch that can multicast and sum: NVLS on an NVSwitch, SHARP in the network.
 
   bool operator==(const Device&) const = default;
 };

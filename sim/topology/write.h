@@ -41,6 +41,7 @@ struct TopologySummary {
   int nvswitches = 0;
   int pcie_switches = 0;
   int cpus = 0;
+  int reducing_switches = 0;           ///< Of the switches and NVSwitches, those that can multicast and sum.
   std::int64_t links = 0;              ///< Cables: a link with `count: 2` is two.
   std::vector<LinkGroup> link_groups;  ///< In the order of their first links.
   std::vector<std::string> cut;        ///< As `--cut` takes them: devices, then the links "A:B" between the others.

@@ -62,7 +62,8 @@ class YamlWriter {
   /// Whether `ranks` or `switches` says all there is to say about a device.
   bool is_bare(DeviceId id) const {
     const Device& device = topology_.devices[id];
-    return !device.node && !device.cut && (is_numbered(id) || device.kind == DeviceKind::network_switch);
+    return !device.node && !device.cut && !device.reduces &&
+           (is_numbered(id) || device.kind == DeviceKind::network_switch);
   }
 
   /// `switches` load after `devices`, so only the last devices can go there without changing their order.
@@ -88,6 +89,7 @@ class YamlWriter {
       fmt::print(out_, ", kind: {}", name_of(device_kinds, device.kind));
     }
     if (device.node) fmt::print(out_, ", node: {}", *device.node);
+    if (device.reduces) out_ << ", reduces: true";
     out_ << (device.cut ? ", cut: true}\n" : "}\n");
   }
 

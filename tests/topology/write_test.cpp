@@ -66,6 +66,16 @@ TEST(Summary, CountsTheCablesOfEachTier) {
   EXPECT_THAT(summary.link_groups.back(), FieldsAre("leaf - spine", LinkKind::infiniband, 256, 400_Gbps, 250_ns));
 }
 
+TEST(ReducingSwitches, AreCountedAndWritten) {
+  EXPECT_EQ(summarise(scenario("superpod-h100")).reducing_switches, 32 * 4);
+  const Topology sharp = scenario("superpod-h100", {{"nodes", "2"}, {"sharp", "on"}});
+  EXPECT_EQ(summarise(sharp).reducing_switches, 2 * 4 + 8 + 4);
+  EXPECT_EQ(from_yaml(written(write_yaml, sharp)), sharp);
+  EXPECT_TRUE(from_yaml("ranks: 1\ndevices: [{name: s, reduces: true}]").devices[1].reduces);
+  EXPECT_THAT([] { from_yaml("ranks: 1\ndevices: [{rank: 0, reduces: true}]"); },
+              is_refused_with("t.yaml:2:", "'switch' and 'nvswitch'"));
+}
+
 TEST(Summary, ListsFaultsAndLeavesWhatIsCutUncounted) {
   const TopologySummary summary = summarise(from_yaml(R"(extends: fat-tree
 parameters: {leaves: 2, ranks_per_leaf: 2, spines: 2}

@@ -25,13 +25,6 @@ std::string name_of_tier(int number) {
   return fmt::format("tier{}-", number);
 }
 
-DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count) {
-  const auto first = static_cast<DeviceId>(topology.devices.size());
-  for (int i = 0; i < count; ++i)
-    topology.devices.push_back({fmt::format("{}{}", name, i), DeviceKind::network_switch});
-  return first;
-}
-
 int leaf_of(const Clos& clos, int port) {
   if (!clos.rails) return port / clos.ports_per_leaf;
   const int rails = clos.hosts.ports_per_node;
@@ -75,14 +68,14 @@ void link_upward(Topology& topology, const Tier& tier, const Level& level, Devic
 
 void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports) {
   Level level{clos.leaves()};
-  DeviceId first = add_switches(topology, clos.leaf_name, level.switches());
+  DeviceId first = add_switches(topology, clos.leaf_name, level.switches(), clos.reduces);
   for (int port = 0; port < std::ssize(ports); ++port) {
     topology.links.push_back(clos.host_cable.between(ports[port], first + leaf_of(clos, port)));
   }
   int number = 1;
   for (const Tier& tier : clos.tiers) {
     const Level above = level.under(tier);
-    const DeviceId first_parent = add_switches(topology, name_of_tier(++number), above.switches());
+    const DeviceId first_parent = add_switches(topology, name_of_tier(++number), above.switches(), clos.reduces);
     link_upward(topology, tier, level, first, first_parent);
     level = above;
     first = first_parent;

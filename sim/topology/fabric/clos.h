@@ -24,6 +24,7 @@ struct Clos {
   /// With rails, a unit of `ports_per_leaf` nodes has a leaf for each port of a node. Without, ports fill the leaves
   /// in order.
   bool rails = false;
+  bool reduces = false;  ///< Whether its switches can multicast and sum.
   std::vector<Tier> tiers;
   std::string_view leaf_name = "leaf";
 

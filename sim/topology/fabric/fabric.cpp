@@ -44,4 +44,13 @@ std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description) {
   return shape.ports == nullptr ? std::nullopt : std::optional{shape.ports(description)};
 }
 
+DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count, bool reduce) {
+  const auto first = static_cast<DeviceId>(topology.devices.size());
+  for (int i = 0; i < count; ++i) {
+    topology.devices.push_back(
+        {.name = fmt::format("{}{}", name, i), .kind = DeviceKind::network_switch, .reduces = reduce});
+  }
+  return first;
+}
+
 }  // namespace collsim

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "sim/core/ids.h"
 #include "sim/topology/size_limits.h"
@@ -33,5 +34,8 @@ FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
 
 /// The number of ports, for a shape whose own keys fix it.
 std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description);
+
+/// Adds network switches named `name` and a number from 0, and returns the first.
+DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count, bool reduce);
 
 }  // namespace collsim

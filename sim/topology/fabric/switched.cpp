@@ -81,10 +81,14 @@ void add_tiers(Clos& clos, int radix, int uplinks, const std::vector<Cable>& cab
 
 FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, bool rails) {
   const yaml::Fields fields{
-      description, {"shape", "radix", "ports_per_leaf", "oversubscription", "bandwidth", "latency", "kind", "uplinks"}};
+      description,
+      {"shape", "radix", "ports_per_leaf", "oversubscription", "bandwidth", "latency", "kind", "uplinks", "reduces"}};
   const int radix = yaml::read_integer(fields.required("radix"), least_radix, most_cables, "radix");
   const yaml::Value* down = fields.find("ports_per_leaf");
-  Clos clos{.hosts = hosts, .host_cable = read_cable(fields), .rails = rails && hosts.ports_per_node > 1};
+  Clos clos{.hosts = hosts,
+            .host_cable = read_cable(fields),
+            .rails = rails && hosts.ports_per_node > 1,
+            .reduces = fields.flag("reduces")};
   clos.ports_per_leaf = down != nullptr ? yaml::read_count(*down, radix - 1)
                                         : whole_fit(clos.rails ? 1 : hosts.ports_per_node, radix / 2);
   const std::vector<Cable> cables = read_uplinks(fields, clos.host_cable);
@@ -107,14 +111,19 @@ FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, b
 }
 
 yaml::Fields leaf_spine_fields(const yaml::Value& description) {
-  return {description, {"shape", "leaves", "ports_per_leaf", "spines", "bandwidth", "latency", "kind", "uplinks"}};
+  return {description,
+          {"shape", "leaves", "ports_per_leaf", "spines", "bandwidth", "latency", "kind", "uplinks", "reduces"}};
 }
 
 }  // namespace
 
 FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts) {
-  const Cable cable = read_cable({description, {"shape", "bandwidth", "latency", "kind"}});
-  return plan_clos({.hosts = hosts, .host_cable = cable, .ports_per_leaf = hosts.ports(), .leaf_name = "switch"});
+  const yaml::Fields fields{description, {"shape", "bandwidth", "latency", "kind", "reduces"}};
+  return plan_clos({.hosts = hosts,
+                    .host_cable = read_cable(fields),
+                    .ports_per_leaf = hosts.ports(),
+                    .reduces = fields.flag("reduces"),
+                    .leaf_name = "switch"});
 }
 
 std::int64_t leaf_spine_ports(const yaml::Value& description) {
@@ -126,6 +135,7 @@ std::int64_t leaf_spine_ports(const yaml::Value& description) {
 FabricPlan plan_leaf_spine(const yaml::Value& description, const Hosts& hosts) {
   const yaml::Fields fields = leaf_spine_fields(description);
   Clos clos{hosts, read_cable(fields), yaml::read_count(fields.required("ports_per_leaf"), most_ranks)};
+  clos.reduces = fields.flag("reduces");
   const Tier spines{.pods_joined = clos.leaves(),
                     .parents = yaml::read_count(fields.required("spines"), most_ranks),
                     .cable = read_uplinks(fields, clos.host_cable).front()};

@@ -37,7 +37,14 @@ std::span<const Value> Fields::items(std::string_view key) const {
 }
 
 bool Fields::flag(std::string_view key) const {
-  static constexpr std::array<Named<bool>, 2> truths{{{"true", true}, {"false", false}}};
+  static constexpr std::array<Named<bool>, 8> truths{{{"true", true},
+                                                      {"false", false},
+                                                      {"on", true},
+                                                      {"off", false},
+                                                      {"yes", true},
+                                                      {"no", false},
+                                                      {"1", true},
+                                                      {"0", false}}};
   const Value* value = find(key);
   return value != nullptr && read_choice(*value, truths, "value");
 }
