@@ -2,9 +2,21 @@
 
 namespace collsim {
 
+using enum Collective;
+
+bool has_root(Collective collective) {
+  return collective == broadcast || collective == reduce || collective == gather || collective == scatter;
+}
+
+bool has_blocks(Collective collective) {
+  return collective == all_gather || collective == reduce_scatter || collective == all_to_all || collective == gather ||
+         collective == scatter;
+}
+
 double bus_factor(Collective collective, int rank_count) {
   const double others = (rank_count - 1.0) / rank_count;
-  return collective == Collective::all_reduce ? 2 * others : others;
+  if (collective == all_reduce) return 2 * others;
+  return has_blocks(collective) ? others : 1;
 }
 
 }  // namespace collsim
