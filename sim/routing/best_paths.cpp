@@ -119,8 +119,9 @@ void BestPaths::count_hops() {
 
   ends_are_forced_ = !meet_outside_backbone && source_.is_forced() && target_.is_forced();
   if (!ends_are_forced_) std::erase_if(goals_, [&](const Goal& goal) { return goal.best_total != hops_; });
-  for (auto step = source_.steps().rbegin(); step != source_.steps().rend(); ++step)
-    hops_left_[step->from] = std::min(hops_left_[step->from], hops_left_[step->to] + 1);
+  std::for_each(source_.steps().rbegin(), source_.steps().rend(), [&](const Approach::Step& step) {
+    hops_left_[step.from] = std::min(hops_left_[step.from], hops_left_[step.to] + 1);
+  });
 }
 
 int BestPaths::hops_across_backbone(const Approach::Stop& entry) {

@@ -8,7 +8,8 @@
 
 namespace collsim {
 
-/// The fraction of a flow's bytes that crosses an arc: 1, except under `spray`.
+/// The fraction of a flow's bytes that crosses an arc: 1, except under `spray`, or where NIC pins make a
+/// path cross it twice.
 struct ArcShare {
   ArcId arc = 0;
   double fraction = 1;

@@ -111,8 +111,8 @@ class Router::State {
     const Ends between{out.value_or(leg.from), in.value_or(leg.to), out && in ? Scope::fabric : Scope::all};
     const bool found = between.from != between.to && (!out || extend({leg.from, *out, Scope::host}, trip, path)) &&
                        extend(between, trip, path) && (!in || extend({*in, leg.to, Scope::host}, trip, path));
-    // A path that is free at one end may find its way back through the other end's node.
-    if (found && between.scope == Scope::all) merge_repeats(path.shares, scratch_.shares);
+    // The pieces overlap if both ends are in one node, or if a free end is best reached through the other's node.
+    if (found) merge_repeats(path.shares, scratch_.shares);
     return found;
   }
 

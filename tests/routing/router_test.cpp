@@ -229,6 +229,22 @@ TEST(Router, APinOnACutNicFallsBackToTheFreeRoute) {
             "node0/pcie0 node0/nic0 leaf0 node1/nic0 node1/pcie0");
 }
 
+TEST(Router, AnArcThatAPinnedPathCrossesTwiceIsListedOnce) {
+  // Rank 0 and the NIC `in` hang on `left`; rank 1 and `out` on `right`. The widest path is over the fabric.
+  Topology topology = star(2, 50_GBps, 1_us);
+  const DeviceId hub = 2;
+  const DeviceId left = add_device(topology, "left", DeviceKind::pcie_switch);
+  const DeviceId right = add_device(topology, "right", DeviceKind::pcie_switch);
+  const DeviceId in = add_device(topology, "in", DeviceKind::nic);
+  const DeviceId out = add_device(topology, "out", DeviceKind::nic);
+  for (const auto& [a, b] :
+       {std::pair{left, right}, {0, left}, {in, left}, {1, right}, {out, right}, {in, hub}, {out, hub}})
+    add_link(topology, a, b, 25_GBps);
+  const Path path = Routes{topology}.path({0, 1, 0, out, in});
+  EXPECT_EQ(path.shares.size(), 7);
+  EXPECT_EQ(std::ranges::count(path.shares, 2.0, &ArcShare::fraction), 1);
+}
+
 TEST(Router, ThreadsShareANetwork) {
   const Topology topology = dgx_nodes();
   const Network network{topology};
