@@ -1,0 +1,1 @@
+collsim_tests(bounds collsim_bounds)
