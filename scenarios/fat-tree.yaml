@@ -2,14 +2,12 @@
 # leaf has one link to each spine, and all links are alike. Sends have no fixed cost, and reducing is free.
 name: fat-tree
 description: Ranks on a two-tier fat tree of equal links, with no other costs
+extends: torus
 
 parameters:
   leaves: {default: 16, description: "Leaf switches; 1 puts every rank on one switch"}
   ranks_per_leaf: {default: 16, description: Ranks on each leaf}
   spines: {default: 16, description: "Spine switches; fewer than ranks_per_leaf oversubscribes the tree"}
-  bandwidth: {default: 50GB/s, description: "Of every link, each way"}
-  latency: {default: 1us, description: Of every link}
-  routing: {default: destination, description: "destination, ecmp, adaptive or spray"}
 
 fabric:
   shape: leaf-spine
@@ -18,5 +16,3 @@ fabric:
   spines: $spines
   bandwidth: $bandwidth
   latency: $latency
-
-routing: $routing

@@ -9,7 +9,9 @@
 namespace collsim {
 namespace {
 
-bool is_scale_up(const Link& link) { return link.kind == LinkKind::nvlink || link.kind == LinkKind::hccs; }
+bool is_scale_up(const Link& link) {
+  return link.kind == LinkKind::nvlink || link.kind == LinkKind::hccs || link.kind == LinkKind::xgmi;
+}
 
 bool leaves_a_node(const Device& a, const Device& b) {
   return a.kind == DeviceKind::network_switch || b.kind == DeviceKind::network_switch ||

@@ -22,6 +22,15 @@ inline Cable read_cable(const yaml::Fields& fields) {
   return cable;
 }
 
+/// `cable`, with the `bandwidth` and `latency` of the map `changes`. The map and each of its keys may be absent.
+inline Cable changed_cable(Cable cable, const yaml::Value* changes) {
+  if (changes == nullptr) return cable;
+  const yaml::Fields fields{*changes, {"bandwidth", "latency"}};
+  if (const yaml::Value* bandwidth = fields.find("bandwidth")) cable.bandwidth = yaml::read_rate(*bandwidth);
+  if (const yaml::Value* latency = fields.find("latency")) cable.latency = yaml::read_time(*latency);
+  return cable;
+}
+
 /// The two items of the key `between`.
 inline std::span<const yaml::Value> read_ends(const yaml::Fields& fields) {
   const yaml::Value& between = fields.required("between");

@@ -9,6 +9,7 @@
 
 #include "sim/topology/fabric/fabric.h"
 #include "sim/topology/node.h"
+#include "sim/topology/rack.h"
 #include "sim/topology/size_limits.h"
 
 namespace collsim {
@@ -31,7 +32,8 @@ NodeCount count_nodes(const yaml::Fields& file, int ports_per_node) {
   }
 
   const yaml::Value* fabric = file.find("fabric");
-  if (const std::optional<std::int64_t> fixed = fabric == nullptr ? std::nullopt : ports_fixed_by(*fabric)) {
+  if (const std::optional<std::int64_t> fixed =
+          fabric == nullptr ? std::nullopt : ports_fixed_by(*fabric, ports_per_node)) {
     const std::int64_t ports = *fixed;
     NodeCount count = given.value_or(NodeCount{ports / ports_per_node, fabric->where()});
     if (count.nodes * ports_per_node == ports) return count;
@@ -58,17 +60,21 @@ void add_generated_parts(const yaml::Fields& file, Topology& topology) {
   if (nodes * node.rank_count > most_ranks) {
     throw InputError{where, fmt::format("this makes {} ranks; the limit is {}", nodes * node.rank_count, most_ranks)};
   }
-  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size()),
-                    ports_per_rank(node)};
+  const yaml::Value* rack_description = file.find("rack");
+  const Rack rack = rack_description == nullptr ? Rack{} : read_rack(*rack_description);
+  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size()), ports_per_rank(node),
+                    rack.nodes};
   const yaml::Value* fabric = file.find("fabric");
   const FabricPlan plan = fabric == nullptr ? FabricPlan{} : plan_fabric(*fabric, hosts);
-  make_room(topology, PartCount{nodes * std::ssize(node.devices), nodes * std::ssize(node.links)} + plan.parts, where);
+  const PartCount in_nodes{nodes * std::ssize(node.devices), nodes * std::ssize(node.links)};
+  make_room(topology, in_nodes + rack.parts(hosts.nodes, node.rank_count) + plan.parts, where);
 
   if (description == nullptr) {
     add_bare_ranks(hosts.nodes, topology);
   } else {
     repeat_node(node, hosts.nodes, topology);
   }
+  add_racks(rack, node.rank_count, topology);
   std::vector<DeviceId> ports;
   for (int copy = 0; copy < hosts.nodes; ++copy) {
     for (const DeviceId port : node_ports) ports.push_back(id_in_cluster(node, port, copy, hosts.nodes));

@@ -15,15 +15,16 @@ inline constexpr std::array<Named<DeviceKind>, 6> device_kinds{{{"rank", DeviceK
                                                                 {"nic", DeviceKind::nic},
                                                                 {"cpu", DeviceKind::cpu}}};
 
-inline constexpr std::array<Named<LinkKind>, 9> link_kinds{{{"plain", LinkKind::plain},
-                                                            {"nvlink", LinkKind::nvlink},
-                                                            {"hccs", LinkKind::hccs},
-                                                            {"pcie", LinkKind::pcie},
-                                                            {"socket", LinkKind::socket},
-                                                            {"infiniband", LinkKind::infiniband},
-                                                            {"roce", LinkKind::roce},
-                                                            {"efa", LinkKind::efa},
-                                                            {"tcp", LinkKind::tcp}}};
+inline constexpr std::array<Named<LinkKind>, 10> link_kinds{{{"plain", LinkKind::plain},
+                                                             {"nvlink", LinkKind::nvlink},
+                                                             {"hccs", LinkKind::hccs},
+                                                             {"xgmi", LinkKind::xgmi},
+                                                             {"pcie", LinkKind::pcie},
+                                                             {"socket", LinkKind::socket},
+                                                             {"infiniband", LinkKind::infiniband},
+                                                             {"roce", LinkKind::roce},
+                                                             {"efa", LinkKind::efa},
+                                                             {"tcp", LinkKind::tcp}}};
 
 inline constexpr std::array<Named<Routing>, 4> routings{{{"destination", Routing::destination},
                                                          {"ecmp", Routing::ecmp},

@@ -76,13 +76,20 @@ void apply_faults(const yaml::Fields& file, Topology& topology) {
   for (const yaml::Value& item : file.items("degrade")) faults.degrade(fault_spec(item), item.where());
 }
 
+/// `ideal` is the default as well as the only library, so there is nothing to keep.
+void check_library(const yaml::Value& library) {
+  static constexpr std::array<std::string_view, 1> libraries{"ideal"};
+  if (!same_name(library.text(), libraries[0])) refuse_unknown("library", library.text(), libraries, library.where());
+}
+
 Topology build(Document document, std::span<const Setting> settings, yaml::Reader& reader) {
   for (const Setting& setting : settings) set_parameter(setting.key, value_of(setting, reader), document.parameters);
   document.parameters.substitute(document.root);
-  const yaml::Fields file{
-      document.root,
-      {"name", "description", "extends", "parameters", "ranks", "switches", "devices", "links", "striped", "addresses",
-       "node", "nodes", "fabric", "cut", "degrade", "cost", "routing", "gpu_memory"}};
+  const yaml::Fields file{document.root,
+                          {"name",  "description", "extends",   "parameters", "ranks",      "switches", "devices",
+                           "links", "striped",     "addresses", "node",       "nodes",      "rack",     "fabric",
+                           "cut",   "degrade",     "cost",      "routing",    "gpu_memory", "library"}};
+  if (const yaml::Value* library = file.find("library")) check_library(*library);
 
   Topology topology{.name = file.required("name").text()};
   read_properties(file, false, topology);

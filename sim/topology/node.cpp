@@ -49,11 +49,26 @@ std::set<DeviceId> neighbours_of_kind(const Topology& node, DeviceId device, Dev
   return ids;
 }
 
+/// A list of counts gives the layouts in which the machine is built: the first that has a device for each NIC is taken,
+/// or else the last.
+int read_device_count(const yaml::Value* count, int nics) {
+  if (count == nullptr) return 0;
+  if (count->shape != yaml::Shape::list || count->items().empty())
+    return yaml::read_count(*count, most_devices_in_node);
+  int chosen = 0;
+  for (const yaml::Value& item : count->items()) {
+    const int offered = yaml::read_count(item, most_devices_in_node);
+    if (chosen == 0 || chosen < nics) chosen = offered;
+  }
+  return chosen;
+}
+
 void add_devices(const yaml::Fields& fields, Topology& node) {
   node.rank_count = yaml::read_count(fields.required("gpus"), most_devices_in_node);
+  const yaml::Value* nic_count = fields.find("nics");
+  const int nics = nic_count == nullptr ? 0 : yaml::read_count(*nic_count, most_devices_in_node);
   for (const Family& family : families) {
-    const yaml::Value* value = fields.find(family.key);
-    const int count = value == nullptr ? 0 : yaml::read_count(*value, most_devices_in_node);
+    const int count = read_device_count(fields.find(family.key), nics);
     for (int i = 0; i < count; ++i) node.devices.push_back({fmt::format("{}{}", family.name, i), family.kind});
   }
 }
@@ -123,6 +138,27 @@ void spread(const yaml::Value& description, Topology& node) {
   }
 }
 
+void apply_rule(const yaml::Value& rule, Topology& node) {
+  if (rule.find("spread") != nullptr || rule.find("over") != nullptr) {
+    spread(rule, node);
+  } else {
+    join_all(rule, node);
+  }
+  if (node.links.size() > most_links_in_node) {
+    throw InputError{rule.where(), fmt::format("the node has more links than the limit of {}", most_links_in_node)};
+  }
+}
+
+/// A list of rules, or a map that names them so that another file can change one. A name may stand for a list, too.
+void add_links(const yaml::Value& links, Topology& node) {
+  for (const yaml::Value& entry : links.shape == yaml::Shape::map ? links.entries() : links.items()) {
+    if (entry.shape == yaml::Shape::null) continue;
+    for (const yaml::Value& rule : entry.shape == yaml::Shape::list ? entry.items() : std::span{&entry, 1}) {
+      apply_rule(rule, node);
+    }
+  }
+}
+
 /// Keeps the first `used` GPUs. A NIC that hangs on nothing but the others is part of them, and goes too.
 Topology with_first_gpus(const Topology& whole, int used) {
   const auto is_idle_gpu = [&](DeviceId id) { return id >= used && id < whole.rank_count; };
@@ -158,6 +194,19 @@ void copy_devices(std::span<const Device> devices, int nodes, Topology& topology
   }
 }
 
+/// Where NICs hang on one device, each node lists a different one first. `destination` routing would otherwise send all
+/// the nodes' traffic for a rank through the same leaf.
+void rotate_nics(std::span<Link> links, int copy, const Topology& topology) {
+  for (auto first = links.begin(); first != links.end();) {
+    const DeviceId host = first->b;
+    const auto last = std::find_if(first, links.end(), [&](const Link& link) {
+      return link.b != host || topology.devices[link.a].kind != DeviceKind::nic;
+    });
+    if (last != first) std::rotate(first, first + copy % (last - first), last);
+    first = std::max(last, first + 1);
+  }
+}
+
 }  // namespace
 
 Topology read_node(const yaml::Value& description) {
@@ -165,16 +214,7 @@ Topology read_node(const yaml::Value& description) {
       description, {"gpus", "gpus_used", "nvswitches", "nvswitches_reduce", "pcie_switches", "cpus", "nics", "links"}};
   Topology node;
   add_devices(fields, node);
-  for (const yaml::Value& rule : fields.items("links")) {
-    if (rule.find("spread") != nullptr || rule.find("over") != nullptr) {
-      spread(rule, node);
-    } else {
-      join_all(rule, node);
-    }
-    if (node.links.size() > most_links_in_node) {
-      throw InputError{rule.where(), fmt::format("the node has more links than the limit of {}", most_links_in_node)};
-    }
-  }
+  if (const yaml::Value* links = fields.find("links")) add_links(*links, node);
   if (const yaml::Value* used = fields.find("gpus_used")) {
     node = with_first_gpus(node, yaml::read_integer(*used, 1, node.rank_count, "the number of GPUs used in a node"));
   }
@@ -195,6 +235,7 @@ void repeat_node(const Topology& node, int nodes, Topology& topology) {
       link.b = id_in_cluster(node, link.b, copy, nodes);
       topology.links.push_back(link);
     }
+    rotate_nics(std::span{topology.links}.last(node.links.size()), copy, topology);
     for (std::vector<DeviceId> group : node.striped) {
       for (DeviceId& member : group) member = id_in_cluster(node, member, copy, nodes);
       topology.striped.push_back(std::move(group));

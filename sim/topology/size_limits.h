@@ -26,6 +26,8 @@ struct PartCount {
   friend PartCount operator+(PartCount a, PartCount b) { return {a.devices + b.devices, a.links + b.links}; }
 };
 
+constexpr int divide_up(int amount, int divisor) { return (amount + divisor - 1) / divisor; }
+
 /// Reserves memory for `more` parts, or refuses them if they would pass a limit.
 void make_room(Topology& topology, PartCount more, const Location& where);
 

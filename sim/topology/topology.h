@@ -13,7 +13,7 @@ namespace collsim {
 
 enum class DeviceKind : std::uint8_t { rank, network_switch, nvswitch, pcie_switch, nic, cpu };
 
-enum class LinkKind : std::uint8_t { plain, nvlink, hccs, pcie, socket, infiniband, roce, efa, tcp };
+enum class LinkKind : std::uint8_t { plain, nvlink, hccs, xgmi, pcie, socket, infiniband, roce, efa, tcp };
 
 /// How a transfer picks among equal best paths.
 enum class Routing : std::uint8_t { destination, ecmp, adaptive, spray };

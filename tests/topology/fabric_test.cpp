@@ -96,13 +96,13 @@ TEST(Fabric, OfOneToOneLoadsNoCableMoreThanANicAndKeepsToItsRadix) {
   }
 }
 
-TEST(Fabric, LoadsNoCableMoreThanANicWhenAGpuHasSeveral) {
-  for (const int nodes : {3, 8, 13}) {
+TEST(Fabric, LoadsAllItsNicsAlikeWhenAGpuHasSeveral) {
+  for (const int nodes : {3, 8, 13, 17}) {
     const Topology topology = from_yaml(fmt::format(R"(nodes: {}
-node: {{gpus: 2, nics: 8, links: [{{spread: nic, over: gpu, bandwidth: 1GB/s, latency: 0}}]}}
+node: {{gpus: 4, nics: 8, links: [{{spread: nic, over: gpu, bandwidth: 1GB/s, latency: 0}}]}}
 fabric: {{shape: rail-optimised, radix: 16, bandwidth: 1GB/s, latency: 0}})",
                                                     nodes));
-    EXPECT_LE(most_flows_on_a_cable(topology), (nodes - 1) * 2) << nodes;
+    EXPECT_EQ(most_flows_on_a_cable(topology), (nodes - 1) * 4 * 4 / 8) << nodes;
   }
 }
 
@@ -134,12 +134,13 @@ TEST(FatTree, GivesEachTierItsCableAndHigherOnesTheLast) {
 TEST(FatTree, OversubscriptionThinsTheUplinksOfLeaves) {
   const auto uplinks = [](std::string_view keys) {
     const Topology topology = bare(256, fmt::format("shape: fat-tree, radix: 64, {}", keys));
-    return count_named(topology, "spine") * link_between(topology, "leaf0", "spine0").count;
+    return count_named(topology, "spine") * link_between(topology, "leaf0", "spine0").nominal();
   };
-  EXPECT_EQ(uplinks("oversubscription: 2"), 32 / 2);
-  EXPECT_EQ(uplinks("oversubscription: 4:1"), 32 / 4);
-  EXPECT_EQ(uplinks("oversubscription: 4:3"), 32 * 3 / 4);
-  EXPECT_EQ(uplinks("oversubscription: 3, ports_per_leaf: 48"), 48 / 3);
+  EXPECT_EQ(uplinks("oversubscription: 2"), 32_GBps / 2);
+  EXPECT_THAT(uplinks("oversubscription: 3"), IsCloseTo(32_GBps / 3));
+  EXPECT_EQ(uplinks("oversubscription: 4:1"), 32_GBps / 4);
+  EXPECT_EQ(uplinks("oversubscription: 4:3"), 32_GBps * 3 / 4);
+  EXPECT_EQ(uplinks("oversubscription: 3, ports_per_leaf: 48"), 48_GBps / 3);
   EXPECT_THAT([&] { uplinks("oversubscription: 1:2"); }, is_refused_with("from 1:1 to 32:1"));
   EXPECT_THAT([&] { uplinks("ports_per_leaf: 48"); }, is_refused_with("48 ports down and 48 up, but the radix is 64"));
 }

@@ -191,6 +191,23 @@ cut:
   EXPECT_TRUE(link_between(topology, "2", "3").cut);
 }
 
+TEST(Extends, ChangesRemovesAndAddsNamedRulesOfTheNode) {
+  const Topology topology = from_yaml(R"(extends: pcie-8gpu
+node:
+  links:
+    gpus: {bandwidth: 8GB/s}
+    sockets:
+    bridges: [{between: [gpu0, gpu1], bandwidth: 25GB/s, latency: 0}])");
+  EXPECT_EQ(link_between(topology, "gpu2", "pcie1").bandwidth, 8_GBps);
+  EXPECT_EQ(link_between(topology, "gpu0", "gpu1").bandwidth, 25_GBps);
+  EXPECT_THAT(neighbours(topology, "cpu0"), testing::ElementsAre("node0/pcie0", "node0/pcie1"));
+}
+
+TEST(Library, IsIdealOrRefusedWithTheChoices) {
+  EXPECT_EQ(from_yaml("ranks: 2\nlibrary: ideal"), from_yaml("ranks: 2"));
+  EXPECT_THAT(loading("ranks: 2\nlibrary: nccl"), is_refused_with("t.yaml:2:", "'nccl'; choose one of: ideal"));
+}
+
 TEST(Extends, DropsAReplacedFabricAndItsParameters) {
   const std::string text = "extends: superpod-h100\nfabric: {shape: one-switch, bandwidth: $nic_speed, latency: 1us}";
   EXPECT_EQ(neighbours(from_yaml(text), "switch0").size(), 256);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
+#include "sim/topology/write.h"
 #include "tests/support/matchers.h"
 #include "tests/topology/inspect.h"
 
@@ -24,6 +25,69 @@ TEST(Scenarios, AreDescribedAndEveryParameterIsChecked) {
           },
           is_refused_with(fmt::format("--set {}=-1: ", parameter.name)));
     }
+  }
+}
+
+TEST(Machines, TakeTheSameParametersWithAnyNicsAndGpus) {
+  for (const char* name : {"dgx1-v100", "dgx-a100", "dgx-h100", "dgx-h200", "dgx-b200", "gb200-nvl72", "superpod-h100",
+                           "ascend-910b", "ascend-910b-cut", "pcie-8gpu", "mi300x"}) {
+    for (const char* nics : {"1", "3", "32"}) {
+      const Topology topology = scenario(name, {{"nodes", "19"},
+                                                {"gpus_per_node", "3"},
+                                                {"nics", nics},
+                                                {"nic_speed", "100Gb/s"},
+                                                {"fabric", "tcp"},
+                                                {"oversubscription", "3"},
+                                                {"radix", "16"},
+                                                {"routing", "ecmp"},
+                                                {"alpha", "2us"},
+                                                {"reduce_rate", "free"},
+                                                {"gpu_memory", "1GB"},
+                                                {"spine_speed", "1GB/s"},
+                                                {"core_latency", "1us"}});
+      EXPECT_EQ(topology.rank_count, 19 * 3) << name;
+      EXPECT_EQ(link_between(topology, "node0/nic0", "leaf0").bandwidth, 100_Gbps) << name;
+    }
+  }
+}
+
+TEST(Machines, GiveEachGpuItsDataSheetRateAndTheirSwitchesNvls) {
+  const std::vector<std::tuple<std::string, LinkKind, Bandwidth, int>> sheets{
+      {"dgx1-v100", LinkKind::nvlink, 150_GBps, 0},    {"dgx-a100", LinkKind::nvlink, 300_GBps, 0},
+      {"dgx-h200", LinkKind::nvlink, 450_GBps, 4},     {"dgx-b200", LinkKind::nvlink, 900_GBps, 2},
+      {"gb200-nvl72", LinkKind::nvlink, 900_GBps, 18}, {"mi300x", LinkKind::xgmi, 7 * 64_GBps, 0},
+      {"pcie-8gpu", LinkKind::pcie, 63_GBps / 2, 0}};
+  for (const auto& [name, kind, rate, reducing] : sheets) {
+    const Topology topology = scenario(name);
+    std::vector<Bandwidth> rates(topology.devices.size());
+    for (const Link& link : topology.links) {
+      if (link.kind != kind) continue;
+      for (const DeviceId end : {link.a, link.b}) rates[end] += link.nominal();
+    }
+    rates.resize(topology.rank_count);
+    EXPECT_THAT(rates, testing::Each(rate)) << name;
+    EXPECT_EQ(summarise(topology).reducing_switches, reducing) << name;
+  }
+}
+
+TEST(Dgx1, IsTwoFullMeshesOfFourJoinedCornerToCorner) {
+  const Topology topology = scenario("dgx1-v100");
+  EXPECT_EQ(std::ranges::count(topology.links, LinkKind::nvlink, &Link::kind), 2 * 6 + 4);
+  EXPECT_EQ(std::ranges::count(topology.links, 2, &Link::count), 8);
+  for (const Link& link : topology.links) {
+    EXPECT_TRUE(link.kind != LinkKind::nvlink || link.a / 4 == link.b / 4 || link.b == link.a + 4);
+  }
+}
+
+TEST(Nvl72, IsOneDomainUntilItNeedsAnotherRack) {
+  for (const auto& [nodes, racks] : {std::pair{1, 1}, {18, 1}, {19, 2}, {54, 3}}) {
+    const Topology topology = scenario("gb200-nvl72", {{"nodes", std::to_string(nodes)}});
+    EXPECT_EQ(topology.rank_count, 4 * nodes);
+    EXPECT_EQ(topology.devices[topology.rank_count - 1].node, nodes - 1);
+    EXPECT_THAT(topology.striped, testing::AllOf(testing::SizeIs(racks), testing::Each(testing::SizeIs(18))));
+    EXPECT_THAT(neighbours(topology, fmt::format("rack{}/nvswitch17", racks - 1)),
+                testing::SizeIs(4 * (nodes - 18 * (racks - 1))));
+    EXPECT_EQ(count_named(topology, "leaf"), racks == 1 ? 0 : 4 * racks);
   }
 }
 
@@ -51,7 +115,9 @@ TEST(DgxH100, GivesAGpu450GBpsOverStripedNvswitches) {
 
 TEST(DgxH100, SpreadsAnyNumberOfNicsOverItsPcieSwitches) {
   EXPECT_THAT(neighbours(scenario("dgx-h100", {{"nics", "1"}}), "nic0"), ElementsAre("node0/pcie0"));
-  EXPECT_THAT(neighbours(scenario("dgx-h100", {{"nics", "4"}}), "nic3"), ElementsAre("node0/pcie6"));
+  EXPECT_THAT(neighbours(scenario("dgx-h100", {{"nics", "4"}}), "pcie3"),
+              ElementsAre("node0/gpu6", "node0/gpu7", "node0/nic3", "node0/cpu1"));
+  EXPECT_THAT(neighbours(scenario("dgx-h100", {{"nics", "6"}}), "nic3"), ElementsAre("node0/pcie4"));
   EXPECT_THAT(neighbours(scenario("dgx-h100", {{"nics", "16"}}), "pcie1"),
               ElementsAre("node0/gpu1", "node0/nic2", "node0/nic3", "node0/cpu0"));
 }

@@ -1,10 +1,11 @@
 #include "sim/topology/fabric/clos.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 
 #include <fmt/core.h>
+
+#include "sim/topology/fabric/addresses.h"
 
 namespace collsim {
 namespace {
@@ -32,28 +33,6 @@ int leaf_of(const Clos& clos, int port) {
   return unit * rails + port % rails;
 }
 
-/// Numbers the ranks leaf by leaf, so that `destination` routing spreads those of one leaf over all its uplinks. It
-/// leaves no gaps in a partly filled unit: they would give the first spines more destinations than the last.
-int place_of(const Clos& clos, int node, int rank_in_node) {
-  const int ranks = clos.hosts.ranks_per_node;
-  if (!clos.rails) return node * ranks + rank_in_node;
-  const int first_node = node - node % clos.ports_per_leaf;
-  const int nodes_in_unit = std::min(clos.ports_per_leaf, clos.hosts.nodes - first_node);
-  return first_node * ranks + rank_in_node * nodes_in_unit + (node - first_node);
-}
-
-/// A sender's choice among its NICs uses up an address's lowest digit, so that choice gets a digit of its own.
-std::vector<int> addresses_of(const Clos& clos) {
-  const int choices = clos.hosts.ports_per_rank;
-  std::vector<int> addresses;
-  for (int node = 0; node < clos.hosts.nodes; ++node) {
-    for (int rank = 0; rank < clos.hosts.ranks_per_node; ++rank) {
-      addresses.push_back(place_of(clos, node, rank) * choices + (node + rank) % choices);
-    }
-  }
-  return addresses;
-}
-
 void link_upward(Topology& topology, const Tier& tier, const Level& level, DeviceId first, DeviceId first_parent) {
   for (int child = 0; child < level.switches(); ++child) {
     const std::int64_t pod_above = child / level.switches_per_pod / tier.pods_joined;
@@ -72,15 +51,17 @@ void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports
   for (int port = 0; port < std::ssize(ports); ++port) {
     topology.links.push_back(clos.host_cable.between(ports[port], first + leaf_of(clos, port)));
   }
+  const std::size_t first_uplink = topology.links.size();
   int number = 1;
   for (const Tier& tier : clos.tiers) {
     const Level above = level.under(tier);
     const DeviceId first_parent = add_switches(topology, name_of_tier(++number), above.switches(), clos.reduces);
     link_upward(topology, tier, level, first, first_parent);
+    if (&tier == &clos.tiers.front()) order_uplinks(clos, std::span{topology.links}.subspan(first_uplink));
     level = above;
     first = first_parent;
   }
-  if (clos.rails || clos.hosts.ports_per_rank > 1) topology.addresses = addresses_of(clos);
+  topology.addresses = addresses_of(clos);
 }
 
 }  // namespace

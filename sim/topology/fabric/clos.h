@@ -33,6 +33,4 @@ struct Clos {
 
 FabricPlan plan_clos(const Clos& clos);
 
-constexpr int divide_up(int amount, int divisor) { return (amount + divisor - 1) / divisor; }
-
 }  // namespace collsim

@@ -19,6 +19,7 @@ struct Hosts {
   int ranks_per_node = 1;
   int ports_per_node = 1;
   int ports_per_rank = 1;  ///< That a rank has to choose from, being equally near.
+  int nodes_per_rack = 1;  ///< That are joined without the fabric.
 
   int ports() const { return nodes * ports_per_node; }
 };
@@ -33,7 +34,7 @@ struct FabricPlan {
 FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
 
 /// The number of ports, for a shape whose own keys fix it.
-std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description);
+std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description, int ports_per_node);
 
 /// Adds network switches named `name` and a number from 0, and returns the first.
 DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count, bool reduce);

@@ -12,7 +12,15 @@ FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts);
 FabricPlan plan_leaf_spine(const yaml::Value& description, const Hosts& hosts);
 FabricPlan plan_fat_tree(const yaml::Value& description, const Hosts& hosts);
 FabricPlan plan_rails(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_torus(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_grid(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_ring(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_hypercube(const yaml::Value& description, const Hosts& hosts);
+FabricPlan plan_dragonfly(const yaml::Value& description, const Hosts& hosts);
 
-std::int64_t leaf_spine_ports(const yaml::Value& description);
+std::int64_t leaf_spine_ports(const yaml::Value& description, int ports_per_node);
+std::int64_t lattice_ports(const yaml::Value& description, int ports_per_node);
+std::int64_t hypercube_ports(const yaml::Value& description, int ports_per_node);
+std::int64_t dragonfly_ports(const yaml::Value& description, int ports_per_node);
 
 }  // namespace collsim

@@ -22,9 +22,7 @@ constexpr int least_radix = 4;
 std::vector<Cable> read_uplinks(const yaml::Fields& fields, Cable cable) {
   std::vector<Cable> cables;
   for (const yaml::Value& item : fields.items("uplinks")) {
-    const yaml::Fields uplink{item, {"bandwidth", "latency"}};
-    if (const yaml::Value* bandwidth = uplink.find("bandwidth")) cable.bandwidth = yaml::read_rate(*bandwidth);
-    if (const yaml::Value* latency = uplink.find("latency")) cable.latency = yaml::read_time(*latency);
+    cable = changed_cable(cable, &item);
     cables.push_back(cable);
   }
   if (cables.empty()) cables.push_back(cable);
@@ -46,10 +44,16 @@ double read_oversubscription(const yaml::Value& value, int most) {
   return ratio;
 }
 
-/// The top tier has as few switches as can take every uplink, with as many cables to each.
-Tier top_tier(int pods, int uplinks, int radix, const Cable& cable) {
-  int cables = std::min(uplinks, radix / pods);
-  while (uplinks % cables != 0) --cables;
+int largest_divisor(int number, int most) {
+  int divisor = std::min(number, most);
+  while (number % divisor != 0) --divisor;
+  return divisor;
+}
+
+/// The top tier has as few switches as can take every uplink, with as many cables to each. If it can, it has a multiple
+/// of `nics`, the number that a GPU has, so that addresses can spread its incoming traffic over them.
+Tier top_tier(int pods, int uplinks, int radix, int nics, const Cable& cable) {
+  const int cables = largest_divisor(uplinks % nics == 0 ? uplinks / nics : uplinks, radix / pods);
   return {pods, uplinks / cables, cables, cable};
 }
 
@@ -58,10 +62,15 @@ Tier top_tier(int pods, int uplinks, int radix, const Cable& cable) {
 /// destinations than others, and those would hold back an all-to-all.
 int whole_fit(int per_node, int most) {
   if (per_node <= most) return most - most % per_node;
-  for (int divisor = most; divisor > 1; --divisor) {
-    if (per_node % divisor == 0) return divisor;
-  }
-  return most;
+  const int divisor = largest_divisor(per_node, most);
+  return divisor > 1 ? divisor : most;
+}
+
+/// On rails a leaf takes whole racks. Before that, its uplinks must split evenly among the NICs of a GPU.
+int default_ports_per_leaf(const Hosts& hosts, bool rails, int most) {
+  if (!rails) return whole_fit(hosts.ports_per_node, most);
+  const int both = std::lcm(hosts.nodes_per_rack, hosts.ports_per_rank);
+  return whole_fit(both <= most || hosts.ports_per_rank == 1 ? both : hosts.ports_per_rank, most);
 }
 
 /// Above the leaves nothing is oversubscribed: a switch has as many links up as down.
@@ -70,13 +79,28 @@ void add_tiers(Clos& clos, int radix, int uplinks, const std::vector<Cable>& cab
   if (!clos.rails) pods_per_node /= std::gcd(pods_per_node, clos.ports_per_leaf);
   for (int pods = clos.leaves(); pods > 1;) {
     const Cable& cable = cables[std::min(clos.tiers.size(), cables.size() - 1)];
-    const Tier tier = pods <= radix ? top_tier(pods, uplinks, radix, cable)
+    const Tier tier = pods <= radix ? top_tier(pods, uplinks, radix, clos.hosts.ports_per_rank, cable)
                                     : Tier{whole_fit(pods_per_node, radix / 2), uplinks, 1, cable};
     clos.tiers.push_back(tier);
     uplinks = tier.pods_joined;
     pods = divide_up(pods, tier.pods_joined);
     pods_per_node /= std::gcd(pods_per_node, tier.pods_joined);
   }
+}
+
+/// A leaf's bandwidth up, in cables. It need not be a whole number.
+double read_uplink_share(const yaml::Fields& fields, int ports_down, int radix) {
+  const yaml::Value* ratio = fields.find("oversubscription");
+  const double share = ports_down / (ratio == nullptr ? 1 : read_oversubscription(*ratio, ports_down));
+  constexpr double rounding_slack = 1e-9;
+  const double cables = std::abs(share - std::round(share)) < rounding_slack ? std::round(share) : share;
+  if (ports_down + cables > radix) {
+    throw InputError{fields.required("ports_per_leaf").where(),
+                     fmt::format("a leaf needs {} ports down and {} up, but the radix is {}; lower ports_per_leaf, or "
+                                 "raise oversubscription",
+                                 ports_down, std::ceil(cables), radix)};
+  }
+  return cables;
 }
 
 FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, bool rails) {
@@ -89,22 +113,16 @@ FabricPlan plan_from_radix(const yaml::Value& description, const Hosts& hosts, b
             .host_cable = read_cable(fields),
             .rails = rails && hosts.ports_per_node > 1,
             .reduces = fields.flag("reduces")};
-  clos.ports_per_leaf = down != nullptr ? yaml::read_count(*down, radix - 1)
-                                        : whole_fit(clos.rails ? 1 : hosts.ports_per_node, radix / 2);
-  const std::vector<Cable> cables = read_uplinks(fields, clos.host_cable);
+  clos.ports_per_leaf =
+      down != nullptr ? yaml::read_count(*down, radix - 1) : default_ports_per_leaf(hosts, clos.rails, radix / 2);
+  std::vector<Cable> cables = read_uplinks(fields, clos.host_cable);
 
-  const yaml::Value* ratio = fields.find("oversubscription");
-  const double oversubscription = ratio == nullptr ? 1 : read_oversubscription(*ratio, clos.ports_per_leaf);
-  constexpr double rounding_slack = 1e-9;
-  const int uplinks = static_cast<int>(std::ceil(clos.ports_per_leaf / oversubscription - rounding_slack));
-  if (clos.ports_per_leaf + uplinks > radix) {
-    throw InputError{fields.required("ports_per_leaf").where(),
-                     fmt::format("a leaf needs {} ports down and {} up, but the radix is {}; lower ports_per_leaf, or "
-                                 "raise oversubscription",
-                                 clos.ports_per_leaf, uplinks, radix)};
-  }
+  // `destination` routing is even only if each uplink serves as many ports. Fewer, faster cables keep the ratio exact.
+  const double share = read_uplink_share(fields, clos.ports_per_leaf, radix);
+  const int uplinks = largest_divisor(clos.ports_per_leaf, static_cast<int>(share));
+  for (Cable& cable : cables) cable.bandwidth = cable.bandwidth * (share / uplinks);
 
-  if (hosts.nodes == 1) return {};
+  if (hosts.nodes <= hosts.nodes_per_rack) return {};
   if (down == nullptr && !clos.rails && hosts.ports() <= radix) clos.ports_per_leaf = radix;
   add_tiers(clos, radix, uplinks, cables);
   return plan_clos(clos);
@@ -126,7 +144,7 @@ FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts) {
                     .leaf_name = "switch"});
 }
 
-std::int64_t leaf_spine_ports(const yaml::Value& description) {
+std::int64_t leaf_spine_ports(const yaml::Value& description, int /*ports_per_node*/) {
   const yaml::Fields fields = leaf_spine_fields(description);
   const std::int64_t leaves = yaml::read_count(fields.required("leaves"), most_ranks);
   return leaves * yaml::read_count(fields.required("ports_per_leaf"), most_ranks);

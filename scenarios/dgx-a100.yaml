@@ -1,0 +1,22 @@
+# NVIDIA DGX A100 with 80 GB GPUs [1].
+#
+# The real machine has 4 PCIe switches, each with two GPUs and two NICs (nominal). Here each half of a switch is a switch
+# of its own, so that a GPU keeps to one NIC. A pair of GPUs thus has two links to its CPU, where it really has one.
+#
+# Sources: [1] NVIDIA's published DGX A100 and A100 SXM specifications. [2] NCCL 2.30, src/graph/topo.h.
+name: dgx-a100
+description: NVIDIA DGX A100, with 8 GPUs on 6 NVSwitches and a 200 Gb/s NIC for each GPU
+extends: dgx-h100
+
+parameters:
+  pcie_speed: 31.5GB/s  # PCIe 4.0 x16, nominal.
+  socket_speed: 16GB/s  # What NCCL counts on between AMD sockets [2].
+  nic_speed: 200Gb/s  # HDR InfiniBand, on switches of 40 ports (nominal).
+  radix: 40
+  reduce_rate: 680GB/s  # Memory of 2039 GB/s [1].
+
+node:
+  nvswitches: 6  # With 2 links of 25 GB/s to each, a GPU has 300 GB/s [1].
+  nvswitches_reduce: false
+  links:
+    scale_up: {count: 2}

@@ -1,0 +1,17 @@
+# NVIDIA DGX B200. Its PCIe tree and its 8 NICs of 400 Gb/s are a DGX H100's (nominal).
+#
+# Sources: [1] NVIDIA's published DGX B200 specifications. [2] NCCL 2.30, src/graph/topo.h.
+name: dgx-b200
+description: NVIDIA DGX B200, with 8 GPUs on 2 NVSwitches and a 400 Gb/s NIC for each GPU
+extends: dgx-h100
+
+parameters:
+  gpu_memory: 180GB  # Nominal.
+  nvlink_speed: 50GB/s  # 18 make a GPU's 900 GB/s [1].
+  socket_speed: 40GB/s  # What NCCL counts on between Emerald Rapids sockets [2].
+  reduce_rate: 2667GB/s  # Memory of 8000 GB/s [1].
+
+node:
+  nvswitches: 2  # Nominal.
+  links:
+    scale_up: {count: 9}
