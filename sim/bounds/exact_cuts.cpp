@@ -4,11 +4,12 @@
 #include <numeric>
 
 #include "sim/bounds/min_cut.h"
+#include "sim/core/random.h"
 
 namespace collsim::bounding {
 namespace {
 
-constexpr std::int64_t budget = 2'000'000;
+constexpr std::int64_t budget = 3'000'000;
 /// With fewer cuts than this, the search is not worth starting.
 constexpr int fewest_cuts = 8;
 
@@ -57,7 +58,8 @@ class Cleared {
   int members_ = 0;
 };
 
-/// If the budget runs out, those most likely to matter have been tried.
+/// If the budget runs out, those most likely to matter have been tried. Equals come in a scattered order, which
+/// soon puts a cleared vertex near every other, and so keeps the flows short.
 std::vector<Vertex> members_from_the_weakest(const Graph& graph) {
   std::vector<Bandwidth> capacities(graph.member_count());
   std::vector<Vertex> members(graph.member_count());
@@ -65,6 +67,7 @@ std::vector<Vertex> members_from_the_weakest(const Graph& graph) {
   for (const Vertex member : members) {
     for (const Edge& edge : graph.edges(member)) capacities[member] += edge.capacity;
   }
+  Random{0}.shuffle(members);
   std::ranges::stable_sort(members, {}, [&](Vertex member) { return capacities[member]; });
   return members;
 }

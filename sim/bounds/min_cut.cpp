@@ -15,11 +15,13 @@ using FlowGraph = boost::compressed_sparse_row_graph<boost::directedS, boost::no
                                                      boost::no_property, unsigned, unsigned>;
 using FlowEdge = FlowGraph::edge_descriptor;
 
-/// Each vertex has an edge to and from both terminals. The solver may scan a switch's edges once for each of them.
+/// Each vertex has an edge to and from both terminals. The solver may scan a switch's edges once for each of them,
+/// and push each member's flow across the graph on its own. The divisors make those steps take about as long as others.
 std::int64_t price_of_a_cut(const Graph& graph) {
   std::int64_t degree = 0;
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) degree = std::max(degree, std::ssize(graph.edges(vertex)));
-  return graph.work() + std::int64_t{3} * graph.size() + degree * degree / 8;
+  const std::int64_t radius = std::ranges::max(graph.hops_from(0));
+  return graph.work() + std::int64_t{3} * graph.size() + degree * degree / 8 + graph.member_count() * radius / 32;
 }
 
 }  // namespace
