@@ -1,33 +1,32 @@
 #include "sim/algorithms/double_binary_tree.h"
 
-#include <algorithm>
-
 #include "sim/algorithms/patterns/tree.h"
 
 namespace collsim {
 namespace {
 
-/// The same tree over these ranks has its leaves where it had its inner members: mirror it, or shift it by one.
-std::vector<Rank> complementary_order(std::vector<Rank> ranks) {
-  if (ranks.size() % 2 == 0) {
-    std::ranges::reverse(ranks);
-  } else {
-    std::rotate(ranks.begin(), ranks.begin() + 1, ranks.end());
-  }
-  return ranks;
+/// Both trees hang from the root, so only the others shift.
+Plan from_one_root(const Job& job, Pattern (&make_pattern)(const Tree&)) {
+  const Tree tree = binary_tree(job.size());
+  const Pattern pattern = make_pattern(tree);
+  const std::vector<Rank> first = job.from_root();
+  std::vector<Rank> second = first;
+  if (job.size() > 1) std::rotate(second.begin() + 1, second.begin() + 2, second.end());
+  return in_chunks(side_by_side({on_ranks(job, pattern, first), on_ranks(job, pattern, second)}), tree.depth());
 }
 
 }  // namespace
 
 Plan double_binary_tree_all_reduce(const Job& job) {
-  const std::vector<Rank> ranks(job.group.begin(), job.group.end());
-  std::vector<Channel> channels;
-  for (int channel = 0; channel < job.channels; ++channel) {
-    channels.push_back({ranks});
-    channels.push_back({complementary_order(ranks)});
-  }
   const Tree tree = binary_tree(job.size());
-  return in_chunks(job, on_channels(tree_all_reduce(tree), std::move(channels)), 2 * tree.depth());
+  const Pattern pattern = tree_all_reduce(tree);
+  const std::vector<Rank> ranks = job.from_root();
+  return in_chunks(side_by_side({on_ranks(job, pattern, ranks), on_ranks(job, pattern, complementary_order(ranks))}),
+                   2 * tree.depth());
 }
+
+Plan double_binary_tree_broadcast(const Job& job) { return from_one_root(job, tree_broadcast); }
+
+Plan double_binary_tree_reduce(const Job& job) { return from_one_root(job, tree_reduce); }
 
 }  // namespace collsim

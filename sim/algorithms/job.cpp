@@ -1,33 +1,41 @@
 #include "sim/algorithms/job.h"
 
-#include "sim/cost/demand.h"
-#include "sim/cost/pipeline.h"
+#include <algorithm>
+
 #include "sim/schedule/builder.h"
 
 namespace collsim {
 
+std::vector<Rank> Job::from_root() const {
+  std::vector<Rank> ranks(group.size());
+  std::rotate_copy(group.begin(), group.begin() + root, group.end(), ranks.begin());
+  return ranks;
+}
+
 Plan on_channels(const Pattern& pattern, std::vector<Channel> channels) {
-  return [program = std::make_shared<const Program>(build(pattern)), channels = std::move(channels)](Bytes size) {
-    Schedule schedule;
-    for (const Channel& channel : channels) {
-      schedule.parts.push_back({program, channel, size / static_cast<double>(channels.size())});
-    }
-    return schedule;
-  };
+  const auto program = std::make_shared<const Program>(build(pattern));
+  Plan plan;
+  for (Channel& channel : channels) {
+    plan.per_byte.parts.push_back({program, std::move(channel), 1_B / static_cast<double>(channels.size())});
+  }
+  return plan;
 }
 
-Plan in_chunks(const Job& job, Plan plan, int stages) {
-  const Demand per_byte = demand_of(job.network, plan(1_B));
-  return [per_byte, plan = std::move(plan), stages](Bytes size) {
-    Schedule schedule = plan(size);
-    const int chunks = best_chunk_count({stages, per_byte.longest_latency, per_byte.busiest * size.value()});
-    for (Part& part : schedule.parts) part.chunks = chunks;
-    return schedule;
-  };
+Plan on_ranks(const Job& job, const Pattern& pattern, const std::vector<Rank>& ranks) {
+  return on_channels(pattern, std::vector(job.channels, Channel{ranks}));
 }
 
-Plan in_order(const Job& job, const Pattern& pattern) {
-  return on_channels(pattern, std::vector(job.channels, Channel{{job.group.begin(), job.group.end()}}));
+Plan side_by_side(const std::vector<Plan>& plans) {
+  Plan all;
+  for (const Plan& plan : plans)
+    all.per_byte.parts.insert(all.per_byte.parts.end(), plan.per_byte.parts.begin(), plan.per_byte.parts.end());
+  for (Part& part : all.per_byte.parts) part.size = part.size / static_cast<double>(plans.size());
+  return all;
+}
+
+Plan in_chunks(Plan plan, int stages) {
+  plan.stages = std::max(stages, 1);
+  return plan;
 }
 
 }  // namespace collsim

@@ -1,12 +1,14 @@
 // What an algorithm is asked for, and what it answers with.
 #pragma once
 
-#include <functional>
 #include <span>
+#include <stdexcept>
+#include <vector>
 
 #include "sim/routing/network.h"
 #include "sim/schedule/pattern.h"
 #include "sim/schedule/schedule.h"
+#include "sim/schedule/size_matrix.h"
 
 namespace collsim {
 
@@ -14,20 +16,39 @@ struct Job {
   const Network& network;
   std::span<const Rank> group;
   int channels = 1;
+  int root = 0;                        ///< A position in the group.
+  bool keeps_order = false;            ///< Rings must follow the group's order.
+  const SizeMatrix* matrix = nullptr;  ///< For an uneven all-to-all.
 
   int size() const { return static_cast<int>(group.size()); }
+  /// The group, turned so that the root comes first.
+  std::vector<Rank> from_root() const;
 };
 
-/// Gives the schedule for each size. The costly search for rings and trees is done by then, once for all sizes.
-using Plan = std::function<Schedule(Bytes size)>;
+/// One plan serves every size.
+struct Plan {
+  Schedule per_byte;  ///< For a buffer of one byte.
+  /// For a pipeline, how many transfers a chunk passes through in turn; the number of chunks follows from this and the
+  /// size. 1 means that the data is not cut into chunks.
+  int stages = 1;
+};
+
+/// Thrown by an algorithm that can't do a job. The message is a clause that says why: "it needs ...".
+class DoesNotApply : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
 
 /// Runs a copy of the pattern on each channel, with an equal share of the data.
 Plan on_channels(const Pattern& pattern, std::vector<Channel> channels);
 
-/// Cuts the data into the number of chunks that suits each size. A chunk passes through `stages` transfers in turn.
-Plan in_chunks(const Job& job, Plan plan, int stages);
+/// Runs the pattern with its members on these ranks, once for each of the job's channels.
+Plan on_ranks(const Job& job, const Pattern& pattern, const std::vector<Rank>& ranks);
 
-/// Runs the pattern with the ranks in the job's order, once for each of its channels.
-Plan in_order(const Job& job, const Pattern& pattern);
+/// Runs the plans at once, each on an equal share of the data.
+Plan side_by_side(const std::vector<Plan>& plans);
+
+/// Makes a pipeline of a plan.
+Plan in_chunks(Plan plan, int stages);
 
 }  // namespace collsim

@@ -19,5 +19,7 @@ struct Algorithm {
 
 std::span<const Algorithm> algorithms();
 std::vector<Algorithm> algorithms_for(Collective collective);
+/// Throws an InputError with the choices.
+Algorithm algorithm_named(Collective collective, std::string_view name, const Location& where);
 
 }  // namespace collsim

@@ -1,1 +1,1 @@
-collsim_layer(analysis USES collsim_topology collsim_schedule collsim_algorithms PRIVATE collsim_engine TBB::tbb)
+collsim_layer(analysis USES collsim_topology collsim_algorithms collsim_bounds collsim_engine PRIVATE spdlog::spdlog TBB::tbb)

@@ -1,80 +1,124 @@
 #include "sim/analysis/run.h"
 
 #include <algorithm>
+#include <set>
 
-#include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_for_each.h>
+#include <spdlog/spdlog.h>
 
-#include "sim/algorithms/registry.h"
-#include "sim/core/names.h"
-#include "sim/engine/engine.h"
+#include "sim/analysis/field.h"
+#include "sim/analysis/parallel.h"
+#include "sim/bounds/traffic_bound.h"
 
 namespace collsim {
 namespace {
 
-std::vector<Rank> working_ranks(const Topology& topology) {
-  std::vector<Rank> ranks;
-  for (Rank rank = 0; rank < topology.rank_count; ++rank) {
-    if (!topology.devices[rank].cut) ranks.push_back(rank);
+/// A contender at one size.
+struct Entry {
+  const Contender* contender = nullptr;
+  std::size_t place = 0;  ///< In the field; the first wins a tie.
+  Duration least_time;
+};
+
+/// Finds the fastest at one size. It tries the most promising first, and skips those that can't beat the best so far.
+class Race {
+ public:
+  Race(const Field& field, Bytes size, Progress* progress) : budget_{field.budget()}, size_{size}, progress_{progress} {
+    for (const auto& contender : field.contenders) {
+      const Duration least = field.contenders.size() > 1 ? contender->least_time(size) : Duration{};
+      entries_.push_back({contender.get(), entries_.size(), least});
+    }
+    std::ranges::stable_sort(entries_, {}, &Entry::least_time);
   }
-  if (ranks.empty()) throw InputError{"every rank is cut"};
-  return ranks;
-}
 
-std::vector<Algorithm> candidates_for(const RunRequest& request) {
-  std::vector<Algorithm> all = algorithms_for(request.collective);
-  if (same_name(request.algorithm, "auto") || same_name(request.algorithm, "fastest")) return all;
-  all.push_back({.name = "auto"});
-  const std::string what = fmt::format("{} algorithm", name_of(collective_names, request.collective));
-  return {row_named(all, request.algorithm, what, {"--algorithm"})};
-}
+  /// Of the favourite. The others announce their own, if they get to run.
+  std::int64_t work() const { return entries_.front().contender->work(size_); }
 
-Bandwidth rate_of(Bytes size, Duration time) { return time > Duration{} ? size / time : Bandwidth{}; }
+  void run() {
+    for (const Entry& entry : entries_) {
+      if (!would_win(entry, entry.least_time)) continue;
+      if (progress_ != nullptr && &entry != &entries_.front()) progress_->announce(entry.contender->work(size_));
+      std::optional<Result> result = entry.contender->time(size_, budget_);
+      if (!result) {
+        untried_.push_back(entry);
+      } else if (would_win(entry, result->time)) {
+        best_ = std::move(result);
+        best_place_ = entry.place;
+      }
+    }
+    if (!best_)
+      throw InputError{"every algorithm has too many transfers here to try unasked; name one with --algorithm"};
+  }
+
+  const Result& winner() const { return *best_; }
+
+  /// Those that were too large to try, and that might have been faster.
+  void add_doubts(std::set<std::string_view>& names) const {
+    for (const Entry& entry : untried_) {
+      if (is_faster(entry.least_time, best_->time)) names.insert(entry.contender->name());
+    }
+  }
+
+ private:
+  bool would_win(const Entry& entry, Duration time) const {
+    return !best_ || is_faster(time, best_->time) || (entry.place < best_place_ && !is_faster(best_->time, time));
+  }
+
+  Budget budget_;
+  Bytes size_;
+  Progress* progress_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> untried_;
+  std::optional<Result> best_;
+  std::size_t best_place_ = 0;
+};
 
 }  // namespace
 
 std::vector<Result> run(const Topology& topology, const RunRequest& request) {
-  const std::vector<Algorithm> candidates = candidates_for(request);
   const Network network{topology};
-  const std::vector<Rank> group = working_ranks(topology);
-  const Job job{network, group, request.channels};
-  std::vector<Plan> plans;
-  for (const Algorithm& algorithm : candidates) plans.push_back(algorithm.plan(job));
+  const Study study{network, request};
+  const Field field = field_of(study);
+  if (field.contenders.size() > 1) {
+    // The first call surveys the whole schedule, so let the cores share that.
+    tbb::parallel_for_each(field.contenders, [](const auto& contender) { contender->least_time(1_B); });
+  }
+  std::vector<Race> races;
+  for (const Bytes size : request.sizes) races.emplace_back(field, size, request.options.progress);
+  do_all(
+      races.size(), request.options.progress, [&](std::size_t race) { return races[race].work(); },
+      [&](std::size_t race) { races[race].run(); });
 
-  std::vector<Result> results(request.sizes.size());
-  tbb::parallel_for(std::size_t{0}, results.size(), [&](std::size_t index) {
-    const Bytes size = request.sizes[index];
-    for (std::size_t candidate = 0; candidate < candidates.size(); ++candidate) {
-      const Outcome outcome = simulate(network, plans[candidate](size), request.options.seed);
-      if (candidate > 0 && outcome.time >= results[index].time) continue;
-      const Bandwidth rate = rate_of(size, outcome.time);
-      results[index] = {.collective = std::string{name_of(collective_names, request.collective)},
-                        .algorithm = std::string{candidates[candidate].name},
-                        .ranks = job.size(),
-                        .channels = request.channels,
-                        .size = size,
-                        .time = outcome.time,
-                        .algorithm_bandwidth = rate,
-                        .bus_bandwidth = rate * bus_factor(request.collective, job.size()),
-                        .transfers = outcome.transfers};
-    }
-  });
+  std::vector<Result> results;
+  std::set<std::string_view> doubts;
+  for (const Race& race : races) {
+    results.push_back(race.winner());
+    race.add_doubts(doubts);
+  }
+  for (const std::string_view name : doubts) spdlog::warn("{} might be faster, but {}", name, too_large_reason(name));
   return results;
 }
 
 Result replay(const Topology& topology, const Traffic& traffic, const SimulationOptions& options) {
-  const std::vector<Rank> group = working_ranks(topology);
-  const Outcome outcome = simulate(Network{topology}, schedule_of(traffic, group), options.seed);
+  const Network network{topology};
+  const std::vector<Rank> ranks = working_ranks(topology);
+  const Engine engine{network, schedule_of(traffic, ranks), {.seed = options.seed, .progress = options.progress}};
+  if (options.progress != nullptr) options.progress->announce(engine.work({}));
+  const Outcome outcome = engine.run({}).value();
+
   Bytes size;
   for (const TrafficFlow& flow : traffic) size += flow.size;
-  const Bandwidth rate = rate_of(size, outcome.time);
+  const Bandwidth rate = outcome.time > Duration{} ? size / outcome.time : Bandwidth{};
+  const Bound bound = traffic_bound(network, traffic);
   return {.collective = "traffic",
           .algorithm = "replay",
-          .ranks = static_cast<int>(group.size()),
+          .ranks = static_cast<int>(ranks.size()),
           .size = size,
           .time = outcome.time,
           .algorithm_bandwidth = rate,
           .bus_bandwidth = rate,
+          .bound = bound.time,
+          .bound_reason = bound.reason,
           .transfers = outcome.transfers};
 }
 

@@ -2,20 +2,44 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <optional>
 
-#include "sim/core/random.h"
-#include "sim/core/units.h"
-#include "sim/routing/network.h"
-#include "sim/schedule/schedule.h"
+#include "sim/engine/simulation.h"
+#include "sim/schedule/census.h"
 
 namespace collsim {
 
-struct Outcome {
-  Duration time;               ///< Of the last delivery or reduction.
-  std::int64_t transfers = 0;  ///< Sends between ranks; one that is relayed counts once.
+/// A schedule's data, times `factor`, in `chunks`.
+struct Scale {
+  double factor = 1;
+  int chunks = 1;
 };
 
-/// The ranks of the schedule's channels may relay for each other. `seed` feeds `ecmp` routing.
-Outcome simulate(const Network& network, const Schedule& schedule, Seed seed = 0);
+/// The most that may be simulated event by event.
+struct Budget {
+  std::int64_t transfers = std::numeric_limits<std::int64_t>::max();
+  std::int64_t in_flight = std::numeric_limits<std::int64_t>::max();
+};
+
+/// One schedule at any number of sizes. Threads may share an engine.
+class Engine {
+ public:
+  /// The schedule is not cut into chunks. The network must outlive the engine.
+  Engine(const Network& network, Schedule schedule, SimulationSettings settings);
+
+  const Schedule& schedule() const { return schedule_; }
+  /// What a run adds to its progress.
+  std::int64_t work(Scale scale) const { return census_.transfers * scale.chunks; }
+
+  /// Gives nothing if it would go over the budget. Throws an InputError if it can't fit in memory.
+  std::optional<Outcome> run(Scale scale, Budget budget = {}) const;
+
+ private:
+  const Network& network_;
+  Schedule schedule_;
+  SimulationSettings settings_;
+  Census census_;
+};
 
 }  // namespace collsim

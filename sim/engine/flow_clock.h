@@ -17,6 +17,7 @@ class FlowClock {
   /// Defines a flow, which can be launched again each time that it has drained.
   FlowId create(std::span<const Use> uses, Duration latency, Bytes size);
   void destroy(FlowId flow) { shares_.destroy(flow); }
+  Duration latency(FlowId flow) const { return timings_[flow].latency; }
   std::span<const Use> uses(FlowId flow) const { return shares_.uses(flow); }
 
   void launch(FlowId flow) {

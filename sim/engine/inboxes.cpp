@@ -24,7 +24,7 @@ void Inboxes::open_next_turn(Inbox& inbox, std::int32_t send, int member) {
   const std::int32_t rounds = program_->steps[operation.step].rounds;
   for (; inbox.complete < awaited_[send].turns; ++inbox.complete) {
     const std::int32_t round_now = inbox.complete < rounds ? inbox.complete : inbox.complete % rounds;
-    inbox.missing = static_cast<std::int32_t>(operation.senders.evaluate({.self = member, .round = round_now}));
+    inbox.missing = static_cast<std::int32_t>(operation.from.count.evaluate({.self = member, .round = round_now}));
     if (inbox.early != nobody && !early_[inbox.early].empty()) {
       inbox.missing -= early_[inbox.early].front();
       early_[inbox.early].pop_front();

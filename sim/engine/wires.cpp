@@ -1,5 +1,7 @@
 #include "sim/engine/wires.h"
 
+#include "sim/core/error.h"
+
 namespace collsim {
 namespace {
 
@@ -16,7 +18,8 @@ std::vector<Bandwidth> capacities_of(const Network& network) {
 }  // namespace
 
 Wires::Wires(const Network& network, const Schedule& schedule, Seed seed)
-    : schedule_{schedule},
+    : network_{network},
+      schedule_{schedule},
       cost_{network.topology().cost},
       first_reducer_{static_cast<ResourceId>(network.arcs().size())},
       router_{network, schedule.ranks(), seed},
@@ -26,12 +29,23 @@ Wires::Wires(const Network& network, const Schedule& schedule, Seed seed)
 
 FlowId Wires::create_leg(const Connection& connection, Bytes size) {
   router_.find_path(connection, active_flows_, path_);
+  return create_flow(path_, size);
+}
+
+FlowId Wires::create_tree(int part, std::int32_t send, int root, Bytes size) {
+  if (!trees_) trees_.emplace(network_, schedule_);
+  const SwitchTree& tree = trees_->of(part, send, root);
+  if (!tree.obstacle.empty()) throw InputError{"the schedule needs switches that can sum, and " + tree.obstacle};
+  return create_flow(tree.path, size);
+}
+
+FlowId Wires::create_flow(const Path& path, Bytes size) {
   uses_.clear();
-  for (const auto [arc, fraction] : path_.shares) {
+  for (const auto [arc, fraction] : path.shares) {
     uses_.push_back({arc, fraction});
     if (!routes_are_fixed()) ++active_flows_[arc];
   }
-  return clock_.create(uses_, cost_.alpha + path_.latency, size);
+  return clock_.create(uses_, cost_.alpha + path.latency, size);
 }
 
 FlowId Wires::create_reduction(Rank rank, Bytes size) {

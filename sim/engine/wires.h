@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "sim/cost/legs.h"
+#include "sim/cost/switch_trees.h"
 #include "sim/engine/flow_clock.h"
 #include "sim/routing/router.h"
 
@@ -25,14 +26,20 @@ class Wires {
   bool routes_are_fixed() const { return active_flows_.empty(); }
 
   FlowId create_leg(const Connection& connection, Bytes size);
+  /// A multicast from `root`, or a sum that the switches make for it.
+  FlowId create_tree(int part, std::int32_t send, int root, Bytes size);
   FlowId create_reduction(Rank rank, Bytes size);
   void destroy(FlowId flow);
 
  private:
+  FlowId create_flow(const Path& path, Bytes size);
+
+  const Network& network_;
   const Schedule& schedule_;
   MachineCost cost_;
   ResourceId first_reducer_;
   Router router_;
+  std::optional<SwitchTrees> trees_;
   FlowClock clock_;
   std::vector<std::int32_t> active_flows_;  // For each arc; kept only under adaptive routing.
   Path path_;

@@ -34,8 +34,13 @@ void merge_repeats(std::vector<ArcShare>& shares, std::vector<ArcShare>& sorted)
 
 class Router::State {
  public:
-  State(const Network& network, std::span<const Rank> group, Seed seed)
-      : network_{network}, seed_{seed}, paths_{network}, lattice_{network}, relays_{network, group, paths_} {}
+  State(const Network& network, std::span<const Rank> group, Seed seed, Routing routing)
+      : network_{network},
+        seed_{seed},
+        routing_{routing},
+        paths_{network},
+        lattice_{network},
+        relays_{network, group, paths_} {}
 
   bool has_path(Rank from, Rank to) { return from == to || paths_.widest(relays_.leg(from, to)) != no_path; }
 
@@ -51,7 +56,7 @@ class Router::State {
   }
 
   void find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path) {
-    const Trip trip = start_trip(connection, network_.topology().routing, active_flows);
+    const Trip trip = start_trip(connection, routing_, active_flows);
     const Ends leg = relays_.leg(connection.from, connection.to);
     if ((connection.out_nic || connection.in_nic) && leaves_node(leg, trip, path)) {
       if (route_pinned(leg, connection.out_nic, connection.in_nic, trip, path)) return;
@@ -150,14 +155,15 @@ class Router::State {
 
   const Network& network_;
   Seed seed_;
+  Routing routing_;
   BestPaths paths_;
   PathLattice lattice_;
   Relays relays_;
   Path scratch_;
 };
 
-Router::Router(const Network& network, std::span<const Rank> group, Seed seed)
-    : state_{std::make_unique<State>(network, group, seed)} {}
+Router::Router(const Network& network, std::span<const Rank> group, Seed seed, std::optional<Routing> routing)
+    : state_{std::make_unique<State>(network, group, seed, routing.value_or(network.topology().routing))} {}
 Router::~Router() = default;
 
 bool Router::has_path(Rank from, Rank to) { return state_->has_path(from, to); }

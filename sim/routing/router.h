@@ -36,7 +36,8 @@ struct PathSummary {
 class Router {
  public:
   /// Only the ranks of `group` relay, and only for each other.
-  Router(const Network& network, std::span<const Rank> group, Seed seed);
+  /// The routing is the topology's, unless one is given.
+  Router(const Network& network, std::span<const Rank> group, Seed seed, std::optional<Routing> routing = {});
   ~Router();
 
   /// Whether two ranks can do without a relay.

@@ -51,10 +51,11 @@ class Builder {
 
   void add_send(const Send& send, int rounds) {
     program_.sends.push_back({.to = send.pairing.to,
-                              .senders = send.pairing.from.count,
+                              .from = send.pairing.from,
                               .receivers = {0, program_.members},
-                              .size = send.payload.count,
+                              .size = send.payload.size.value_or(send.payload.count),
                               .action = send.action,
+                              .in_switches = send.in_switches,
                               .step = count(program_.steps),
                               .payload = std::make_shared<const Payload>(send.payload)});
     const Interval members{0, program_.members - 1};

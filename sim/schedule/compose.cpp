@@ -32,6 +32,7 @@ Send turned_round(const Send& send, int rounds, Action action) {
   turned.payload.count = send.payload.count.with(swapped);
   turned.payload.source = with(send.payload.target, swapped);
   turned.payload.target = with(send.payload.source, swapped);
+  if (send.payload.size) turned.payload.size = send.payload.size->with(swapped);
   turned.action = action;
   return turned;
 }
@@ -40,11 +41,9 @@ void move_into_team(Send& send, const Teams& teams, const SlotMap& slot_map) {
   const Expr::Replacements positions{{Symbol::self, teams.position},
                                      {Symbol::peer, teams.position.with({{Symbol::self, peer}})},
                                      {Symbol::item, item / slot_map.width}};
-  for (Peers* peers : {&send.pairing.to, &send.pairing.from}) {
-    const Peers inner = with(*peers, positions);
-    *peers = {choose(teams.takes_part, inner.count, 0), teams.teammate(inner.member)};
-  }
+  send.pairing = within(teams, send.pairing);
   send.payload.count = send.payload.count.with(positions) * slot_map.width;
+  if (send.payload.size) send.payload.size = send.payload.size->with(positions) * slot_map.width;
   for (Place* place : {&send.payload.source, &send.payload.target}) {
     place->index = slot_map.outer(place->index.with(positions), item % slot_map.width);
   }
@@ -89,6 +88,14 @@ Teams strided_teams(int members, int size, int stride) {
 SlotMap whole_buffer(int slots, int inner_slots) {
   const int width = slots / inner_slots;
   return {slots, width, [=](const Expr& slot, const Expr& part) { return slot * width + part; }};
+}
+
+Pairing within(const Teams& teams, const Pairing& pairing) {
+  const auto among_teammates = [&](const Peers& peers) {
+    const Peers inner = with(peers, {{Symbol::self, teams.position}});
+    return Peers{choose(teams.takes_part, inner.count, 0), teams.teammate(inner.member)};
+  };
+  return {among_teammates(pairing.to), among_teammates(pairing.from)};
 }
 
 Pattern within(const Teams& teams, const SlotMap& slot_map, Pattern pattern) {

@@ -39,6 +39,9 @@ struct SlotMap {
 /// The team's pattern works on the whole buffer: each of its `inner_slots` is a run of equally many of the `slots`.
 SlotMap whole_buffer(int slots, int inner_slots);
 
+/// Pairs the members of every team as `pairing` pairs the positions.
+Pairing within(const Teams& teams, const Pairing& pairing);
+
 /// Every team runs `pattern` at once.
 Pattern within(const Teams& teams, const SlotMap& slot_map, Pattern pattern);
 

@@ -14,6 +14,14 @@ Pairing everyone_else(int members) {
   return {.to = {members - 1, (self + 1 + branch) % members}, .from = {members - 1, (self - 1 - branch) % members}};
 }
 
+Pairing everyone(int members) {
+  return {.to = {members, (self + branch) % members}, .from = {members, (self - branch) % members}};
+}
+
+Pairing from_root(int members) {
+  return {.to = {choose(self, 0, members - 1), branch + 1}, .from = {choose(self, 1, 0), 0}};
+}
+
 Pairing only_if(const Expr& condition, const Pairing& pairing) {
   const auto keep = [](const Peers& peers, const Expr& holds) {
     return Peers{choose(peers.count, choose(holds, 1, 0), 0), peers.member};

@@ -22,6 +22,10 @@ Pairing shift(int members, const Expr& distance);
 Pairing swap_with(const Expr& partner);
 /// Each member sends to every other, starting with the next.
 Pairing everyone_else(int members);
+/// Each member sends to every member, starting with itself.
+Pairing everyone(int members);
+/// Member 0 sends to every other.
+Pairing from_root(int members);
 /// Keeps the pairs for which `condition` holds, where `self` is the sender and `peer` the receiver. Each member must
 /// have at most one peer each way.
 Pairing only_if(const Expr& condition, const Pairing& pairing);
@@ -35,6 +39,9 @@ struct Send {
   Pairing pairing;
   Payload payload;
   Action action = Action::copy;
+  /// Switches make one flow of a member's copies to all its peers, or of all the terms of its sum. A member may be its
+  /// own peer, if its data goes up to the switch like the others'.
+  bool in_switches = false;
 };
 
 /// Sends that are issued together.

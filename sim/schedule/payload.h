@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/schedule/expression.h"
 
@@ -26,6 +27,7 @@ struct Payload {
   Expr count = 1;
   Place source;
   Place target;
+  std::optional<Expr> size;  ///< In slots' worth, if that is not `count` because the slots are unequal.
 };
 
 /// The members at the other end: `branch` runs from 0 to below `count`. Both may use `self` and `round`.

@@ -27,10 +27,11 @@ struct IndexRange {
 struct Program {
   struct Send {
     Peers to;
-    Expr senders = 1;      ///< How many transfers of this send reach `self` in one round.
+    Peers from;
     IndexRange receivers;  ///< Every peer is among these members.
     Expr size;             ///< Of one transfer, in slots. One of no slots, or from a member to itself, is free.
     Action action = Action::copy;
+    bool in_switches = false;
     std::int32_t step = 0;
     std::shared_ptr<const Payload> payload;  ///< For the verifier alone. Plain traffic has none.
   };
@@ -90,13 +91,13 @@ struct Cursor {
   }
 };
 
-/// Calls `visit(bindings)` for each transfer that `member` makes in one round of a send.
+/// Calls `visit(bindings)` for each of the peers that `member` has in one round.
 template <typename Visit>
-void for_each_peer(const Program::Send& send, int member, int round_now, const Visit& visit) {
+void for_each_peer(const Peers& peers, int member, int round_now, const Visit& visit) {
   Bindings bindings{.self = member, .round = round_now};
-  const std::int64_t count = send.to.count.evaluate(bindings);
+  const std::int64_t count = peers.count.evaluate(bindings);
   for (; bindings.branch < count; ++bindings.branch) {
-    bindings.peer = send.to.member.evaluate(bindings);
+    bindings.peer = peers.member.evaluate(bindings);
     visit(bindings);
   }
 }

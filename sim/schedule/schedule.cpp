@@ -1,5 +1,7 @@
 #include "sim/schedule/schedule.h"
 
+#include <algorithm>
+
 namespace collsim {
 
 std::vector<Rank> Schedule::ranks() const {
@@ -15,6 +17,20 @@ std::vector<Rank> Schedule::ranks() const {
     if (takes_part[rank]) ranks.push_back(rank);
   }
   return ranks;
+}
+
+bool Schedule::works_in_switches() const {
+  return std::ranges::any_of(
+      parts, [](const Part& part) { return std::ranges::any_of(part.program->sends, &Program::Send::in_switches); });
+}
+
+Schedule Schedule::scaled(double factor, int chunks) const {
+  Schedule copy = *this;
+  for (Part& part : copy.parts) {
+    part.size = part.size * factor;
+    part.chunks = chunks;
+  }
+  return copy;
 }
 
 }  // namespace collsim

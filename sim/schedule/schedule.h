@@ -27,6 +27,9 @@ struct Schedule {
 
   /// Those that take part, in order. They may relay for each other.
   std::vector<Rank> ranks() const;
+  bool works_in_switches() const;
+  /// The same schedule on `factor` times the data, cut into `chunks`.
+  Schedule scaled(double factor, int chunks) const;
 };
 
 }  // namespace collsim

@@ -22,6 +22,7 @@ Schedule schedule_of(const Traffic& traffic, const std::vector<Rank>& ranks) {
                              .sends = just_this,
                              .repeat = just_this});
     program.sends.push_back({.to = {.member = to},
+                             .from = {.member = from},
                              .receivers = {to, to + 1},
                              .size = static_cast<std::int64_t>(flow.size.value()),
                              .step = index});

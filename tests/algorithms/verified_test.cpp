@@ -3,31 +3,88 @@
 #include <gtest/gtest.h>
 
 #include "sim/algorithms/patterns/tree.h"
+#include "sim/algorithms/planning/shape.h"
 #include "sim/algorithms/registry.h"
 #include "sim/schedule/verifier/verifier.h"
+#include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 
 namespace collsim {
 namespace {
 
-void expect_verified(const Algorithm& algorithm, int ranks, int channels) {
-  const Topology topology = star(ranks, 50_GBps, 1_us);
-  const Network network{topology};
-  std::vector<Rank> group(ranks);
-  std::iota(group.begin(), group.end(), 0);
-  const Schedule schedule = algorithm.plan({network, group, channels})(64_MiB);
-
-  const std::optional<Flaw> flaw = verify(schedule, algorithm.collective);
-  EXPECT_FALSE(flaw) << name_of(collective_names, algorithm.collective) << " by " << algorithm.name << " on " << ranks
-                     << " ranks: " << describe(*flaw);
-  Bytes covered;
-  for (const Part& part : schedule.parts) covered += part.size;
-  EXPECT_DOUBLE_EQ(covered / 64_MiB, 1);
+std::vector<Rank> first_ranks(int count) {
+  std::vector<Rank> ranks(count);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  return ranks;
 }
 
-TEST(EveryAlgorithm, IsVerifiedForOneTo33Ranks) {
-  for (const Algorithm& algorithm : algorithms()) {
-    for (int ranks = 1; ranks <= 33; ++ranks) expect_verified(algorithm, ranks, 1 + ranks % 3);
+/// Says whether the algorithm applies.
+bool expect_verified(const Algorithm& algorithm, const Job& job) {
+  SCOPED_TRACE(testing::Message{} << name_of(collective_names, algorithm.collective) << " by " << algorithm.name
+                                  << " on " << job.size() << " ranks of " << job.network.topology().name);
+  Schedule schedule;
+  try {
+    schedule = algorithm.plan(job).per_byte;
+  } catch (const DoesNotApply&) {
+    return false;
+  }
+  const std::optional<Flaw> flaw = verify(schedule, algorithm.collective);
+  EXPECT_FALSE(flaw) << describe(*flaw);
+  Bytes covered;
+  for (const Part& part : schedule.parts) {
+    covered += part.size;
+    EXPECT_TRUE(std::ranges::is_permutation(part.channel.ranks, job.group));
+    EXPECT_TRUE(!has_root(algorithm.collective) || part.channel.ranks.front() == job.group[job.root]);
+  }
+  EXPECT_NEAR(covered / 1_B, 1, 1e-12);
+  return true;
+}
+
+int root_for(const Algorithm& algorithm, int ranks) { return has_root(algorithm.collective) ? ranks * 2 / 3 : 0; }
+
+TEST(EveryAlgorithm, IsVerifiedForOneTo33RanksOnOneSwitch) {
+  for (int ranks = 1; ranks <= 33; ++ranks) {
+    Topology topology = star(ranks, 50_GBps, 1_us);
+    topology.devices.back().reduces = true;
+    const Network network{topology};
+    const std::vector<Rank> group = first_ranks(ranks);
+    for (const Algorithm& algorithm : algorithms()) {
+      const bool applies = expect_verified(algorithm, {network, group, 1 + ranks % 3, root_for(algorithm, ranks)});
+      EXPECT_TRUE(applies || algorithm.name == "nvls-tree" || algorithm.name == "collnet") << algorithm.name;
+    }
+  }
+}
+
+// Most of these counts leave the last node part empty.
+TEST(EveryAlgorithm, IsVerifiedForOneTo33RanksAcrossNodes) {
+  const Topology topology = load_topology("dgx-h100", std::vector<Setting>{{"nodes", "5"}, {"sharp", "true"}});
+  const Network network{topology};
+  for (int ranks = 1; ranks <= 33; ++ranks) {
+    const std::vector<Rank> group = first_ranks(ranks);
+    for (const Algorithm& algorithm : algorithms()) {
+      const bool applies = expect_verified(algorithm, {network, group, 1, root_for(algorithm, ranks)});
+      if (algorithm.name == "nvls") {
+        EXPECT_EQ(applies, ranks <= 8) << ranks;
+      } else if (algorithm.name == "nvls-tree") {
+        EXPECT_EQ(applies, ranks > 8 && ranks % 8 != 1) << ranks;
+      } else {
+        EXPECT_EQ(applies, ranks > 8 || algorithm.name != "collnet") << algorithm.name << " on " << ranks;
+      }
+    }
+  }
+}
+
+TEST(EveryAllReduce, IsVerifiedOnTori) {
+  const std::vector<std::vector<int>> shapes{{4, 4}, {2, 8}, {8, 2, 2}, {3, 5}, {4, 3, 2}, {16}};
+  for (const std::vector<int>& shape : shapes) {
+    std::string dimensions;
+    for (const int size : shape) dimensions += (dimensions.empty() ? "" : "x") + std::to_string(size);
+    const Topology topology = load_topology("torus", std::vector<Setting>{{"dimensions", dimensions}});
+    const Network network{topology};
+    const std::vector<Rank> group = first_ranks(topology.rank_count);
+    EXPECT_EQ(shape_of(network, group).dimensions, shape);
+    for (const Algorithm& algorithm : algorithms_for(Collective::all_reduce))
+      expect_verified(algorithm, {network, group});
   }
 }
 

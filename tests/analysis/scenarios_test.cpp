@@ -48,19 +48,49 @@ TEST(Rabenseifner, PaysForOversubscriptionOnlyInItsFarSteps) {
   EXPECT_THAT(first("fat-tree", settings, {.algorithm = "rabenseifner", .sizes = {64_MiB}}).time, IsCloseTo(expected));
 }
 
-TEST(Auto, IsTheFastestAtEachSize) {
-  const Topology topology = load_topology("fat-tree", Settings{{"leaves", "3"}});
-  const std::vector sizes{1_KiB, 1_MiB, 1_GiB};
-  const std::vector<Result> chosen = run(topology, {.sizes = sizes});
-  for (const char* algorithm : {"ring", "direct", "rabenseifner", "double-binary-tree"}) {
-    const std::vector<Result> results = run(topology, {.algorithm = algorithm, .sizes = sizes});
-    for (std::size_t index = 0; index < sizes.size(); ++index) EXPECT_LE(chosen[index].time, results[index].time);
-  }
+TEST(MultiRing, UsesEveryLinkOfAMeshAndEveryNicOfANode) {
+  const RunRequest request{.algorithm = "multi-ring", .sizes = {huge}};
+  EXPECT_THAT(first("ascend-910b", {{"reduce_rate", "free"}}, request).bus_bandwidth, IsCloseTo(7 * 28_GBps, 1e-4));
+  EXPECT_THAT(first("dgx1-v100", {{"reduce_rate", "free"}}, request).bus_bandwidth, IsCloseTo(6 * 25_GBps, 1e-4));
+  EXPECT_THAT(first("dgx-h100", {{"nodes", "4"}, {"reduce_rate", "free"}}, request).bus_bandwidth,
+              IsCloseTo(8 * 400_Gbps, 1e-3));
+}
+
+TEST(Torus, KeepsAllOfARanksLinksBusy) {
+  const Settings settings{{"dimensions", "4x4x4"}, {"bandwidth", "50GB/s"}};
+  EXPECT_THAT(first("torus", settings, {.algorithm = "torus", .sizes = {huge}}).bus_bandwidth,
+              IsCloseTo(6 * 50_GBps, 1e-4));
+}
+
+TEST(Collnet, SendsTheBufferOutOfEachNodeOnce) {
+  const Settings settings{{"nodes", "4"}, {"sharp", "true"}, {"nvlink_speed", "250GB/s"}, {"reduce_rate", "free"}};
+  EXPECT_THAT(first("dgx-h100", settings, {.algorithm = "collnet", .sizes = {huge}}).algorithm_bandwidth,
+              IsCloseTo(8 * 400_Gbps, 0.02));
+}
+
+// In this order every hop leaves its leaf, and the 16 ranks of a leaf share its one uplink.
+TEST(Ring, PaysForAnOrderThatIgnoresTheTopology) {
+  RunRequest request{.algorithm = "ring", .sizes = {huge}, .participants = {.groups = {{}}}};
+  for (Rank rank = 0; rank < 32; ++rank) request.participants.groups[0].push_back(rank / 2 + rank % 2 * 16);
+  const Settings settings{{"leaves", "2"}, {"ranks_per_leaf", "16"}, {"spines", "1"}, {"bandwidth", "50GB/s"}};
+  EXPECT_THAT(first("fat-tree", settings, request).bus_bandwidth, IsCloseTo(50_GBps, 1e-4));
+  request.participants.keeps_order = true;
+  EXPECT_THAT(first("fat-tree", settings, request).bus_bandwidth, IsCloseTo(50_GBps / 16, 1e-4));
+}
+
+TEST(Run, RefusesAnAlgorithmThatDoesNotApplyWithThoseThatDo) {
+  EXPECT_THAT([] { first("dgx-a100", {}, {.algorithm = "nvls", .sizes = {1_KiB}}); },
+              is_refused_with("nvls does not apply", "switches that can sum", "choose one of: ring, "));
+}
+
+TEST(Run, RefusesARootOutsideTheGroup) {
+  EXPECT_THAT([] { first("dgx-h100", {}, {.collective = Collective::broadcast, .sizes = {1_KiB}, .root = 8}); },
+              is_refused_with("from 0 to 7"));
 }
 
 TEST(Run, RefusesAnUnknownAlgorithmWithTheChoices) {
   EXPECT_THAT([] { first("dgx-h100", {}, {.algorithm = "rong", .sizes = {1_KiB}}); },
-              is_refused_with("'rong'", "ring, ", "auto"));
+              is_refused_with("'rong'", "ring, "));
 }
 
 }  // namespace

@@ -12,9 +12,21 @@ Pattern direct_reduce_scatter(int p) { return reversed(direct_all_gather(p), Act
 
 Pattern direct_all_reduce(int p) { return then(direct_reduce_scatter(p), direct_all_gather(p)); }
 
-Pattern direct_all_to_all(int p) {
-  const Payload their_block{.source = {Buffer::input, peer}, .target = {Buffer::output, self}};
-  return Pattern{.members = p, .slots = p}.step({everyone_else(p), their_block});
+Pattern direct_scatter(int p) { return Pattern{.members = p, .slots = p}.step({from_root(p), slot(peer)}); }
+
+Pattern mesh_broadcast(int p) { return then(direct_scatter(p), direct_all_gather(p)); }
+
+Pattern mesh_reduce(int p) { return then(direct_reduce_scatter(p), reversed(direct_scatter(p), Action::copy)); }
+
+Pattern one_shot_all_reduce(int p) {
+  return Pattern{.members = p}.step({everyone_else(p), {.source = {Buffer::input}}, Action::reduce});
+}
+
+Pattern send_to_next(int p) { return Pattern{.members = p}.step({shift(p, 1), {.source = {Buffer::input}}}); }
+
+Pattern multicast_all_gather(int p) {
+  if (p == 1) return {};
+  return Pattern{.members = p, .slots = p}.step({.pairing = everyone(p), .payload = slot(self), .in_switches = true});
 }
 
 }  // namespace collsim

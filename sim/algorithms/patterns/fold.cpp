@@ -2,29 +2,31 @@
 
 #include <bit>
 
-#include "sim/schedule/compose.h"
-
 namespace collsim {
 
 using namespace symbols;
 
-Pattern folded_to_power_of_two(int p, const std::function<Pattern(int power_of_two)>& all_reduce) {
-  const auto power = static_cast<int>(std::bit_floor(static_cast<unsigned>(p)));
-  Pattern core = all_reduce(power);
-  const int surplus = p - power;
-  if (surplus == 0) return core;
+Fold::Fold(int p) : members{p}, power{static_cast<int>(std::bit_floor(static_cast<unsigned>(p)))}, surplus{p - power} {}
 
-  // The first members pair up, and the even one of each pair stands in for both.
+Teams Fold::remaining() const {
   const Expr paired = self < 2 * surplus;
-  const Expr stands_in = paired * equal(self % 2, 0);
+  return {.members = members,
+          .position = choose(paired, self / 2, self - surplus),
+          .teammate = [*this](const Expr& position) { return member_at(position); },
+          .takes_part = choose(paired, equal(self % 2, 0), 1)};
+}
+
+Pairing Fold::to_surplus() const { return only_if((self < 2 * surplus) * equal(self % 2, 0), shift(members, 1)); }
+
+Pattern folded_to_power_of_two(int p, const std::function<Pattern(int power_of_two)>& all_reduce) {
+  const Fold fold{p};
+  Pattern core = all_reduce(fold.power);
+  if (fold.surplus == 0) return core;
+
   const Pattern hand_back =
-      Pattern{.members = p, .slots = core.slots}.step({only_if(stands_in, shift(p, 1)), slots(core.slots, item)});
-  const Teams remaining{.members = p,
-                        .position = choose(paired, self / 2, self - surplus),
-                        .teammate = [=](const Expr& other) { return other + smaller(other, surplus); },
-                        .takes_part = choose(paired, stands_in, 1)};
-  return then(then(reversed(hand_back, Action::reduce), within(remaining, whole_buffer(core.slots, core.slots), core)),
-              hand_back);
+      Pattern{.members = p, .slots = core.slots}.step({fold.to_surplus(), slots(core.slots, item)});
+  const Pattern middle = within(fold.remaining(), whole_buffer(core.slots, core.slots), core);
+  return then(then(reversed(hand_back, Action::reduce), middle), hand_back);
 }
 
 }  // namespace collsim

@@ -27,4 +27,29 @@ Pattern rabenseifner_all_reduce(int p) {
   });
 }
 
+Pattern recursive_doubling_all_reduce(int p) {
+  return folded_to_power_of_two(p, [](int power) {
+    Pattern pattern{.members = power};
+    for (int distance = 1; distance < power; distance *= 2)
+      pattern.step({swap_with(self ^ distance), slot(0), Action::reduce});
+    return pattern;
+  });
+}
+
+Pattern recursive_doubling_all_gather(int p) {
+  const Fold fold{p};
+  Pattern doubling{.members = fold.power, .slots = p};
+  for (int distance = 1; distance < fold.power; distance *= 2) {
+    const Expr first = fold.member_at(self / distance * distance);
+    const Expr end = fold.member_at((self / distance + 1) * distance);
+    doubling.step({swap_with(self ^ distance), slots(end - first, first + item)});
+  }
+  if (fold.surplus == 0) return doubling;
+
+  const Pattern hand_in =
+      reversed(Pattern{.members = p, .slots = p}.step({fold.to_surplus(), slot(peer)}), Action::copy);
+  return then(hand_in, within(fold.remaining(), whole_buffer(p, p), doubling))
+      .step({fold.to_surplus(), slots(p - 1, (peer + 1 + item) % p)});
+}
+
 }  // namespace collsim

@@ -8,4 +8,10 @@ namespace collsim {
 /// Reduce-scatter by halving, nearest partner first, then all-gather by doubling. Any number of members.
 Pattern rabenseifner_all_reduce(int p);
 
+/// Partners swap and add their whole buffers. Any number of members.
+Pattern recursive_doubling_all_reduce(int p);
+
+/// Nearest partner first, and twice the data in each step. Any number of members.
+Pattern recursive_doubling_all_gather(int p);
+
 }  // namespace collsim

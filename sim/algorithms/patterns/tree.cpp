@@ -46,6 +46,12 @@ Tree binary_tree(int p) {
   return tree;
 }
 
+Tree chain(int p) {
+  Tree tree{std::vector<int>(p)};
+  std::iota(tree.parents.begin() + 1, tree.parents.end(), 0);
+  return tree;
+}
+
 Pattern tree_broadcast(const Tree& tree) {
   return Pattern{.members = tree.size()}.cascade({parents_to_children(tree), slot(0)});
 }

@@ -19,6 +19,9 @@ struct Tree {
 /// NCCL's binary tree: the root has one child, and odd members are leaves. Neighbours in the tree are near in number.
 Tree binary_tree(int p);
 
+/// Each member is the parent of the next.
+Tree chain(int p);
+
 Pattern tree_broadcast(const Tree& tree);
 Pattern tree_reduce(const Tree& tree);
 /// Sums go up in one lane while results come down in another.

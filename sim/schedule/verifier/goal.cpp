@@ -3,19 +3,37 @@
 namespace collsim {
 namespace {
 
+using enum Collective;
+
 IndexRange only(int member) { return {member, member + 1}; }
 
 }  // namespace
 
-bool Goal::is_well_formed() const {
-  return slots_ > 0 && (collective_ == Collective::all_reduce || slots_ % members_ == 0);
+bool Goal::is_well_formed() const { return slots_ > 0 && (!has_blocks(collective_) || slots_ % members_ == 0); }
+
+bool Goal::has_input(int member, std::int64_t slot) const {
+  if (collective_ == all_gather || collective_ == gather) return member == owner(slot);
+  return member == 0 || (collective_ != broadcast && collective_ != scatter);
 }
 
-bool Goal::has_input(int /*member*/, std::int64_t slot) const { return slot < slots_; }
-
 std::optional<Expected> Goal::output(int member, std::int64_t slot) const {
-  if (collective_ == Collective::all_reduce) return Expected{slot, {0, members_}};
-  return Expected{member * block_size() + slot % block_size(), only(owner(slot))};
+  const IndexRange all{0, members_};
+  const auto at = [&](int who, const Expected& expected) {
+    return member == who ? std::optional{expected} : std::nullopt;
+  };
+  switch (collective_) {
+    case all_reduce:
+    case barrier: return Expected{slot, all};
+    case all_gather: return Expected{slot, only(owner(slot))};
+    case reduce_scatter: return at(owner(slot), {slot, all});
+    case broadcast: return Expected{slot, only(0)};
+    case reduce: return at(0, {slot, all});
+    case all_to_all: return Expected{member * block_size() + slot % block_size(), only(owner(slot))};
+    case gather: return at(0, {slot, only(owner(slot))});
+    case scatter: return at(owner(slot), {slot, only(0)});
+    case send_recv: return Expected{slot, only((member + members_ - 1) % members_)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace collsim

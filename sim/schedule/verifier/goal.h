@@ -23,6 +23,8 @@ class Goal {
 
   /// Whether the slots divide into blocks, if they must.
   bool is_well_formed() const;
+  /// A barrier only asks who has been heard from, so hearing twice is no flaw.
+  bool allows_repeats() const { return collective_ == Collective::barrier; }
   bool has_input(int member, std::int64_t slot) const;
   /// None if the collective leaves that output slot unspecified.
   std::optional<Expected> output(int member, std::int64_t slot) const;

@@ -24,13 +24,14 @@ Flaw flaw_at(Kind kind, const Address& address, std::optional<Moment> moment, st
 /// A slot that was never written goes wrong only at the end.
 bool comes_before(const Flaw& a, const Flaw& b) { return a.moment && (!b.moment || a.moment < b.moment); }
 
-Contents added(const Contents& held, const Sum& arriving, const Address& address, const Moment& moment) {
+Contents added(const Contents& held, const Sum& arriving, const Address& address, const Moment& moment,
+               const Goal& goal) {
   if (!held) throw flaw_at(Kind::unready_read, address, moment, "is added to while it is empty");
   if (held->slot != arriving.slot) {
     throw flaw_at(Kind::wrong_data, address, moment,
                   fmt::format("holds data of slot {}, and data of slot {} is added to it", held->slot, arriving.slot));
   }
-  if (held->members.intersects(arriving.members)) {
+  if (held->members.intersects(arriving.members) && !goal.allows_repeats()) {
     throw flaw_at(Kind::doubled_contribution, address, moment,
                   fmt::format("gets member {}'s contribution twice", (held->members & arriving.members).find_first()));
   }
@@ -91,7 +92,7 @@ void Memory::write(const Address& address, const Contents& contents, Action acti
                                   fmt::format("is read before the data of step {} has arrived", access.moment.step));
     }
   }
-  cell.contents = action == Action::copy ? contents : added(cell.contents, *contents, address, access.moment);
+  cell.contents = action == Action::copy ? contents : added(cell.contents, *contents, address, access.moment, goal_);
   cell.write = {access.runner, access.knowledge[access.runner], access.moment};
   cell.last_action = action;
   cell.reads.clear();

@@ -84,7 +84,7 @@ class Execution {
     return {program_.steps[step].repeat.first, round_now, step};
   }
   std::int64_t expected_count(const DeliveryKey& key) const {
-    return program_.sends[key[0]].senders.evaluate({.self = key[2], .round = key[1]});
+    return program_.sends[key[0]].from.count.evaluate({.self = key[2], .round = key[1]});
   }
 
   /// The deliveries that the runner's step waits for, and that it has not had yet.
@@ -147,22 +147,29 @@ class Execution {
     const Runner& runner = runners_[id];
     const Program::Send& send = program_.sends[index];
     const Moment moment = moment_of(runner.cursor.step, runner.cursor.round);
-    for_each_peer(send, runner.member, runner.cursor.round, [&](Bindings bindings) {
+    for_each_peer(send.to, runner.member, runner.cursor.round, [&](const Bindings& bindings) {
       const auto receiver = static_cast<std::int32_t>(bindings.peer);
       if (!send.receivers.contains(receiver)) {
         throw Flaw{Kind::malformed, runner.member, moment, fmt::format("its peer {} does not exist", receiver)};
       }
       Message message{.moment = moment, .action = send.action, .knowledge = known};
-      for (const Payload* payload = send.payload.get();
-           payload != nullptr && bindings.item < payload->count.evaluate(bindings); ++bindings.item) {
-        const Address source{runner.member, payload->source.buffer, payload->source.index.evaluate(bindings)};
-        const Address target{receiver, payload->target.buffer, payload->target.index.evaluate(bindings)};
-        message.slots.emplace_back(target, memory_.read(source, {id, moment, *known}));
-      }
+      // A member's own term of a sum in the switches is in its slot already.
+      if (send.payload && !(send.in_switches && receiver == runner.member)) load(message, *send.payload, bindings, id);
       Delivery& delivery = deliveries_[{index, runner.cursor.round, receiver}];
       ++delivery.arrived;
       delivery.unopened.push_back(std::move(message));
     });
+  }
+
+  void load(Message& message, const Payload& payload, Bindings bindings, std::int32_t runner) {
+    const auto address = [&](std::int64_t member, const Place& place) {
+      return Address{static_cast<int>(member), place.buffer, place.index.evaluate(bindings)};
+    };
+    for (const std::int64_t count = payload.count.evaluate(bindings); bindings.item < count; ++bindings.item) {
+      const Contents contents =
+          memory_.read(address(bindings.self, payload.source), {runner, message.moment, *message.knowledge});
+      message.slots.emplace_back(address(bindings.peer, payload.target), contents);
+    }
   }
 
   /// Every lane must have ended, and every member must have had as many transfers as it was told to expect.

@@ -1,4 +1,4 @@
-#include "sim/engine/engine.h"
+#include "sim/engine/simulation.h"
 
 #include <numeric>
 
@@ -22,33 +22,33 @@ std::vector<Rank> all_ranks(const Topology& topology) {
 }
 
 Duration time_of(const Topology& topology, const Traffic& traffic) {
-  return simulate(Network{topology}, schedule_of(traffic, all_ranks(topology))).time;
+  return simulate_every_event(Network{topology}, schedule_of(traffic, all_ranks(topology))).time;
 }
 
 Outcome outcome_of(const Topology& topology, const Pattern& pattern, Bytes size, int chunks = 1) {
-  return simulate(Network{topology},
-                  {{{std::make_shared<Program>(build(pattern)), {all_ranks(topology)}, size, chunks}}});
+  return simulate_every_event(Network{topology},
+                              {{{std::make_shared<Program>(build(pattern)), {all_ranks(topology)}, size, chunks}}});
 }
 
-TEST(Engine, ASendWaitsAlphaAndItsLatenciesThenDrains) {
+TEST(Simulation, ASendWaitsAlphaAndItsLatenciesThenDrains) {
   Topology topology = star(2, 50_GBps, 1_us);
   topology.cost.alpha = 5_us;
   EXPECT_THAT(time_of(topology, {{0, 1, megabyte}}), IsCloseTo(5_us + 2_us + 20_us));
 }
 
-TEST(Engine, TheDirectionsOfALinkAreIndependent) {
+TEST(Simulation, TheDirectionsOfALinkAreIndependent) {
   EXPECT_THAT(time_of(star(2, 50_GBps, 1_us), {{0, 1, megabyte}, {1, 0, megabyte}}), IsCloseTo(22_us));
 }
 
 // Both run at 25 GB/s for 40 us, and the longer one sends its last 2 MB at 50 GB/s. The third follows the first.
-TEST(Engine, AFlowSpeedsUpWhenAnotherEnds) {
+TEST(Simulation, AFlowSpeedsUpWhenAnotherEnds) {
   const Topology topology = star(5, 50_GBps, 0_us);
   EXPECT_THAT(time_of(topology, {{0, 2, megabyte}, {1, 2, 3 * megabyte}}), IsCloseTo(80_us));
   EXPECT_THAT(time_of(topology, {{0, 2, megabyte}, {1, 2, 3 * megabyte}, {3, 4, 5 * megabyte, {0}}}),
               IsCloseTo(140_us));
 }
 
-TEST(Engine, ARelayStoresAndForwardsAndEachLegPaysAlpha) {
+TEST(Simulation, ARelayStoresAndForwardsAndEachLegPaysAlpha) {
   Topology topology = full_mesh(3, 10_GBps, 3_us);
   topology.links.front().cut = true;
   topology.cost.alpha = 5_us;
@@ -62,14 +62,14 @@ TEST(Engine, ARelayStoresAndForwardsAndEachLegPaysAlpha) {
   EXPECT_EQ(outcome.transfers, 3);
 }
 
-TEST(Engine, ARanksReductionsShareItsRate) {
+TEST(Simulation, ARanksReductionsShareItsRate) {
   Topology topology = full_mesh(4, 50_GBps, 1_us);
   topology.cost.reduce_rate = 100_GBps;
   const Pattern all = Pattern{.members = 4}.step({everyone_else(4), slot(0), Action::reduce});
   EXPECT_THAT(outcome_of(topology, all, megabyte).time, IsCloseTo(1_us + 20_us + 3 * 10_us));
 }
 
-TEST(Engine, ChunksFollowEachOtherDownAChain) {
+TEST(Simulation, ChunksFollowEachOtherDownAChain) {
   const Pattern chain = Pattern{.members = 5}.cascade({only_if(self < 4, shift(5, 1)), slot(0)});
   const Outcome outcome = outcome_of(full_mesh(5, 50_GBps, 1_us), chain, 10 * megabyte, 10);
   EXPECT_THAT(outcome.time, IsCloseTo((10 + 4 - 1) * (1_us + 20_us)));
@@ -77,7 +77,7 @@ TEST(Engine, ChunksFollowEachOtherDownAChain) {
 }
 
 // Members 0 and 1 both feed member 2, which passes each sum to 3. Member 0 is ten times faster and runs ahead.
-TEST(Engine, AChunkWaitsForItsSlowestSender) {
+TEST(Simulation, AChunkWaitsForItsSlowestSender) {
   Topology topology = full_mesh(4, 50_GBps, 0_us);
   for (Link& link : topology.links) link.health = link.a + link.b == 3 && link.a * link.b == 2 ? 0.1 : 1;
   const Pairing funnel{.to = {self < 3, choose(self < 2, 2, 3)}, .from = {Table{std::vector{0, 0, 2, 1}}[self]}};
@@ -85,13 +85,13 @@ TEST(Engine, AChunkWaitsForItsSlowestSender) {
   EXPECT_THAT(outcome_of(topology, sums, 8 * megabyte, 8).time, IsCloseTo(8 * 200_us + 20_us));
 }
 
-TEST(Engine, RefusesStepsThatWaitInACircle) {
+TEST(Simulation, RefusesStepsThatWaitInACircle) {
   const Pattern circle = Pattern{.members = 3}.cascade({shift(3, 1), slot(0)});
   EXPECT_THAT([&] { outcome_of(star(3, 50_GBps, 1_us), circle, megabyte); }, is_refused_with("circle"));
 }
 
 // Ranks 4 and 6 are both even, so `destination` sends both flows by spine 0.
-TEST(Engine, RoutingDecidesWhetherTwoFlowsShareASpine) {
+TEST(Simulation, RoutingDecidesWhetherTwoFlowsShareASpine) {
   Topology topology = two_level_fat_tree(2, 4, 2, 50_GBps, 1_us);
   const std::array<std::pair<Routing, Duration>, 3> cases{
       {{Routing::destination, 44_us}, {Routing::spray, 24_us}, {Routing::adaptive, 24_us}}};

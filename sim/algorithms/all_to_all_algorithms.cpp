@@ -1,0 +1,51 @@
+#include "sim/algorithms/all_to_all_algorithms.h"
+
+#include <unordered_map>
+
+#include "sim/algorithms/patterns/all_to_all.h"
+#include "sim/algorithms/planning/layout.h"
+
+namespace collsim {
+namespace {
+
+/// With a matrix, a slot stands for one of its bytes, and the collective's size for its largest row.
+Plan placed(const Job& job, const Pattern& pattern, const std::vector<Rank>& ranks) {
+  Plan plan = on_ranks(job, pattern, ranks);
+  if (job.matrix != nullptr) plan.per_byte = plan.per_byte.scaled(pattern.slots / job.matrix->largest_row().value(), 1);
+  return plan;
+}
+
+SizeMatrix in_order_of(const std::vector<Rank>& ranks, const Job& job) {
+  std::unordered_map<Rank, int> positions;
+  for (int position = 0; position < job.size(); ++position) positions[job.group[position]] = position;
+  SizeMatrix matrix{job.size()};
+  for (const Rank from : ranks) {
+    const int row = positions[from];
+    for (const Rank to : ranks) matrix.sizes.push_back(job.matrix->at(row, positions[to]));
+  }
+  return matrix;
+}
+
+}  // namespace
+
+Plan direct_all_to_all(const Job& job) {
+  return placed(job, direct_all_to_all(job.size(), job.matrix), job.from_root());
+}
+
+Plan pairwise_all_to_all(const Job& job) {
+  return placed(job, pairwise_all_to_all(job.size(), job.matrix), job.from_root());
+}
+
+Plan bruck_all_to_all(const Job& job) {
+  if (job.matrix != nullptr) throw DoesNotApply{"it needs blocks of one size"};
+  return placed(job, bruck_all_to_all(job.size()), job.from_root());
+}
+
+Plan two_level_all_to_all(const Job& job) {
+  const Layout layout = even_layout(clusters_of(job.network, job.group));
+  const SizeMatrix sizes = job.matrix != nullptr ? in_order_of(layout.ranks, job) : SizeMatrix{};
+  return placed(job, two_level_all_to_all(layout.nodes, layout.node_size, job.matrix != nullptr ? &sizes : nullptr),
+                layout.ranks);
+}
+
+}  // namespace collsim

@@ -1,0 +1,44 @@
+#include "sim/analysis/compare.h"
+
+#include <algorithm>
+
+#include "sim/analysis/field.h"
+#include "sim/analysis/parallel.h"
+
+namespace collsim {
+
+Comparison compare(const Topology& topology, const RunRequest& request) {
+  const Network network{topology};
+  const Study study{network, request};
+  Field field = field_of(study);
+  const std::size_t size_count = request.sizes.size();
+
+  std::vector<std::optional<Result>> results(field.contenders.size() * size_count);
+  const auto contender_at = [&](std::size_t task) -> const Contender& { return *field.contenders[task / size_count]; };
+  do_all(
+      results.size(), request.options.progress,
+      [&](std::size_t task) { return contender_at(task).work(request.sizes[task % size_count]); },
+      [&](std::size_t task) {
+        results[task] = contender_at(task).time(request.sizes[task % size_count], field.budget());
+      });
+
+  Comparison comparison{std::vector<std::vector<Result>>(size_count), std::move(field.left_out)};
+  for (std::size_t first = 0; first < results.size(); first += size_count) {
+    const auto row = std::span{results}.subspan(first, size_count);
+    if (std::ranges::all_of(row, &std::optional<Result>::has_value)) {
+      for (std::size_t size = 0; size < size_count; ++size) comparison.by_size[size].push_back(std::move(*row[size]));
+    } else {
+      const std::string_view name = contender_at(first).name();
+      comparison.left_out.push_back({std::string{name}, too_large_reason(name)});
+    }
+  }
+  if (comparison.by_size.front().empty())
+    throw InputError{"every algorithm has too many transfers here to try unasked; name one with --algorithm"};
+  return comparison;
+}
+
+const Result& fastest_of(const std::vector<Result>& results) {
+  return *std::ranges::min_element(results, is_faster, &Result::time);
+}
+
+}  // namespace collsim

@@ -1,0 +1,30 @@
+// Which algorithm is fastest at each size?
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/analysis/request.h"
+#include "sim/analysis/result.h"
+#include "sim/topology/topology.h"
+
+namespace collsim {
+
+struct LeftOut {
+  std::string algorithm;
+  std::string reason;  ///< A clause, such as "it needs switches that can sum, and leaf0 can't".
+};
+
+struct Comparison {
+  /// For each size in the order asked for, a result for each algorithm, always in the same order.
+  std::vector<std::vector<Result>> by_size;
+  std::vector<LeftOut> left_out;
+};
+
+/// Runs every algorithm that applies, or those in `request.algorithm`, with commas between.
+Comparison compare(const Topology& topology, const RunRequest& request);
+
+/// Of several that tie, the first.
+const Result& fastest_of(const std::vector<Result>& results);
+
+}  // namespace collsim

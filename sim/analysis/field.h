@@ -1,0 +1,35 @@
+// The algorithms that a request names, planned.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/analysis/compare.h"
+#include "sim/analysis/study.h"
+
+namespace collsim {
+
+/// Where the user named no algorithm, one is left out if it needs more transfers than this simulated one by one, or
+/// more in flight at once: that would take minutes and gigabytes.
+inline constexpr Budget unasked_budget{.transfers = 200'000'000, .in_flight = 8'000'000};
+
+struct Field {
+  std::vector<std::unique_ptr<Contender>> contenders;  ///< In the order of the registry, or as named.
+  std::vector<LeftOut> left_out;
+  bool is_named = false;
+
+  Budget budget() const { return is_named ? Budget{} : unasked_budget; }
+};
+
+/// `auto` and `fastest` name every algorithm that applies. Naming one that does not is an InputError.
+Field field_of(const Study& study);
+
+/// Says why an algorithm went over the budget.
+std::string too_large_reason(std::string_view algorithm);
+
+/// Times that differ by rounding alone are a tie.
+inline bool is_faster(Duration a, Duration b) { return a < b * (1 - 1e-9); }
+
+}  // namespace collsim

@@ -1,0 +1,40 @@
+// What users ask of a collective.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/ids.h"
+#include "sim/core/progress.h"
+#include "sim/core/random.h"
+#include "sim/core/units.h"
+#include "sim/schedule/collective.h"
+#include "sim/schedule/size_matrix.h"
+
+namespace collsim {
+
+struct SimulationOptions {
+  Seed seed = 0;
+  bool exact = false;  ///< Simulate every transfer, with no shortcut.
+  Progress* progress = nullptr;
+};
+
+/// Who takes part. Each group runs the collective by itself, all at once.
+struct Participants {
+  std::vector<std::vector<Rank>> groups;  ///< No rank is cut, or listed twice. None means every working rank.
+  bool keeps_order = false;               ///< The order is the user's, so rings follow it and not the graph.
+};
+
+struct RunRequest {
+  Collective collective = Collective::all_reduce;
+  std::string algorithm = "auto";  ///< `auto` is the fastest at each size.
+  std::vector<Bytes> sizes;        ///< A barrier ignores them, but gives one result for each.
+  int channels = 1;
+  int root = 0;  ///< A position in each group.
+  Participants participants;
+  std::optional<SizeMatrix> matrix;  ///< Makes an all-to-all uneven. It is scaled so that its largest row is the size.
+  SimulationOptions options;
+};
+
+}  // namespace collsim

@@ -1,0 +1,17 @@
+#include "sim/engine/lanes.h"
+
+namespace collsim {
+
+Lanes::Lanes(std::span<const Part> parts) : parts_{parts} {
+  for (std::int32_t part = 0; part < std::ssize(parts); ++part) {
+    inboxes_.emplace_back(parts[part]);
+    for (const Program::Lane& lane : parts[part].program->lanes) {
+      for (int member = lane.members.first; member < lane.members.end; ++member) {
+        woken_.push_back({static_cast<RunnerId>(runners_.size())});
+        runners_.push_back({.part = part, .member = member, .steps = lane.steps, .cursor = {lane.steps.first}});
+      }
+    }
+  }
+}
+
+}  // namespace collsim

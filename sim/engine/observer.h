@@ -1,0 +1,36 @@
+// Sees every flow of a simulation, and what set it off.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "sim/core/ids.h"
+#include "sim/core/units.h"
+#include "sim/engine/fair_share.h"
+
+namespace collsim {
+
+/// A leg of a transfer, a multicast, a sum in the switches, or a reduction at a rank.
+struct Launch {
+  FlowId flow = 0;  ///< Small, and used again once the flow has drained.
+  Duration time;
+  Duration latency;  ///< α and the links' latencies, which pass before it starts to drain.
+  Bytes size;
+  std::span<const Use> arcs;  ///< Each resource is an ArcId. Empty for a reduction.
+  /// The flows that one lane issues in one step come one after another, and share this number.
+  std::int64_t step = 0;
+  /// The flow that it was the last to wait for, as its place in the latest call of `drained`. None at the start.
+  std::optional<std::int32_t> cause;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void launched(const Launch& launch) = 0;
+  /// The flows of the last call end the simulation.
+  virtual void drained(Duration time, std::span<const FlowId> flows) = 0;
+};
+
+}  // namespace collsim
