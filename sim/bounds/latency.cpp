@@ -72,7 +72,7 @@ Trip longest_trip(const Graph& graph, const Needs& needs) {
 
 Bound latency_bound(const Graph& graph, const Needs& needs) {
   const Trip trip = longest_trip(graph, needs);
-  const auto [first, second] = std::ranges::minmax({graph.device(trip.from), graph.device(trip.to)});
+  const auto [first, second] = std::minmax({graph.device(trip.from), graph.device(trip.to)});
   return {trip.time, BoundKind::latency,
           fmt::format("no message can pass between ranks {} and {} in under {}", first, second, readable(trip.time))};
 }
