@@ -16,6 +16,23 @@ void destroy(csv_parser* parser) {
 
 }  // namespace
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
+std::string_view trimmed(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.find_first_not_of(' '), cell.size()));
+  return cell.substr(0, cell.find_last_not_of(' ') + 1);
+}
+
+std::string_view without_zero_decimals(std::string_view number) {
+  const std::size_t point = number.find_first_not_of("0123456789");
+  if (point == 0 || point == std::string_view::npos) return number;
+  const std::string_view decimals = number.substr(point);
+  return decimals == ".0" || decimals == ".00" ? number.substr(0, point) : number;
+}
+
 std::string_view take_line(std::string_view& text) {
   const std::size_t end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
   const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));

@@ -12,6 +12,12 @@ struct csv_parser;
 
 namespace collsim {
 
+std::string_view without_byte_order_mark(std::string_view text);
+/// Without the spaces round it.
+std::string_view trimmed(std::string_view cell);
+/// A sheet that holds a column as real numbers writes 7 as "7.0".
+std::string_view without_zero_decimals(std::string_view number);
+
 /// Removes the first line from `text` and gives it, with its end: LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
 

@@ -13,16 +13,10 @@
 namespace collsim {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view separators = ",;\t|";
 constexpr std::array<std::string_view, 2> no_break_spaces{"\u00A0", "\u202F"};
 constexpr int most_lines_above_header = 100;
 constexpr std::size_t longest_header = 1 << 16;
-
-std::string_view trimmed(std::string_view cell) {
-  cell.remove_prefix(std::min(cell.find_first_not_of(' '), cell.size()));
-  return cell.substr(0, cell.find_last_not_of(' ') + 1);
-}
 
 std::optional<std::size_t> column_named(std::string_view name, std::span<const SheetColumn> columns) {
   for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -39,7 +33,7 @@ std::size_t count_column_names(std::string_view line, char separator, std::span<
 
 /// The rows from the header on. That is the first line with all required columns or, for the error, the most like it.
 CsvRows rows_from_header(std::string_view text, std::span<const SheetColumn> columns, const std::string& source) {
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   const std::size_t required = std::ranges::count_if(columns, &SheetColumn::required);
   std::optional<CsvRows> best;
   std::size_t most_names = 0;

@@ -13,8 +13,8 @@
 
 #include "sim/core/error.h"
 #include "sim/core/quantity_text.h"
+#include "sim/core/text_file.h"
 #include "sim/formats/sheet.h"
-#include "sim/formats/text_file.h"
 #include "sim/formats/wait_circle.h"
 #include "sim/topology/device_names.h"
 
@@ -26,14 +26,6 @@ constexpr std::array<SheetColumn, 5> columns{{{"id"}, {"src"}, {"dst"}, {"bytes"
 
 constexpr Bytes largest_file = 2_GiB;
 constexpr std::size_t most_ids_listed = 8;
-
-/// A sheet that holds a column as real numbers writes 7 as "7.0".
-std::string_view without_zero_decimals(std::string_view number) {
-  const std::size_t point = number.find_first_not_of("0123456789");
-  if (point == 0 || point == std::string_view::npos) return number;
-  const std::string_view decimals = number.substr(point);
-  return decimals == ".0" || decimals == ".00" ? number.substr(0, point) : number;
-}
 
 /// Such as "1.2E+01".
 bool is_scientific(std::string_view cell) {

@@ -1,10 +1,5 @@
 // Builds the tree from yaml-cpp's events, which costs a fraction of the time and memory of YAML::Node.
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -16,22 +11,17 @@
 #include <yaml-cpp/mark.h>
 #include <yaml-cpp/parser.h>
 
+#include "sim/core/text_file.h"
 #include "sim/topology/yaml/tree.h"
 
 namespace collsim::yaml {
 namespace {
 
-constexpr std::size_t most_mebibytes = 256;
+constexpr Bytes largest_file = 256_MiB;
 constexpr std::size_t deepest_nesting = 32;
 constexpr std::size_t most_keys_in_map = 1000;
 /// Aliases may add this many values, and one more for each byte of the file.
 constexpr std::int64_t alias_allowance = 500'000;
-
-void check_size(std::size_t bytes, const std::string& source) {
-  if (bytes > most_mebibytes << 20) {
-    throw InputError{{source}, fmt::format("the file is larger than the limit of {} MiB", most_mebibytes)};
-  }
-}
 
 [[noreturn]] void refuse_nesting(const Location& where) {
   throw InputError{where, fmt::format("lists and maps are nested deeper than the limit of {}", deepest_nesting)};
@@ -215,7 +205,7 @@ class Reader::Builder : public YAML::EventHandler {
 };
 
 Value Reader::parse(std::string_view text, const std::string& source) {
-  check_size(text.size(), source);
+  check_file_size(text.size(), largest_file, source);
   // YAML lets a lone carriage return end a line, but yaml-cpp does not.
   if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
     std::string lines{text};
@@ -237,22 +227,7 @@ Value Reader::parse(std::string_view text, const std::string& source) {
   return builder.take_root();
 }
 
-Value Reader::read_file(const std::string& path) {
-  std::error_code has_no_size;
-  const std::size_t size = std::filesystem::file_size(path, has_no_size);
-  if (!has_no_size) check_size(size, path);
-
-  std::ifstream file{path, std::ios::binary};
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
-    check_size(text.size(), path);  // A pipe does not tell its size.
-  }
-  if (!file.eof()) throw InputError{{path}, fmt::format("can't read the file: {}", std::strerror(errno))};
-  return parse(text, path);
-}
+Value Reader::read_file(const std::string& path) { return parse(read_text_file(path, largest_file), path); }
 
 Value Reader::scalar(const std::string& text, const std::string& source) {
   return {.word = {keep(text), keep(source)}, .shape = Shape::quoted_scalar};

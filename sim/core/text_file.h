@@ -1,6 +1,7 @@
 // Reading a whole file.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "sim/core/units.h"
@@ -9,5 +10,8 @@ namespace collsim {
 
 /// Throws an InputError if the file, which may be a pipe, can't be read or is larger than `limit`.
 std::string read_text_file(const std::string& path, Bytes limit);
+
+/// The same limit, for text that is already in memory.
+void check_file_size(std::uintmax_t size, Bytes limit, const std::string& path);
 
 }  // namespace collsim

@@ -1,4 +1,4 @@
-#include "sim/formats/text_file.h"
+#include "sim/core/text_file.h"
 
 #include <array>
 #include <cerrno>
@@ -13,22 +13,23 @@
 
 namespace collsim {
 
+void check_file_size(std::uintmax_t size, Bytes limit, const std::string& path) {
+  if (Bytes{static_cast<double>(size)} <= limit) return;
+  throw InputError{{path}, fmt::format("the file is larger than the limit of {}", readable(limit))};
+}
+
 std::string read_text_file(const std::string& path, Bytes limit) {
-  const auto check = [&](std::uintmax_t size) {
-    if (Bytes{static_cast<double>(size)} <= limit) return;
-    throw InputError{{path}, fmt::format("the file is over the limit of {}", readable(limit))};
-  };
   std::string text;
   std::error_code has_no_size;
   if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
-    check(size);
+    check_file_size(size, limit, path);
     text.reserve(size);
   }
   std::ifstream file{path, std::ios::binary};
   std::array<char, 1 << 16> block{};
   while (file) {
     file.read(block.data(), block.size());
-    check(text.size() + file.gcount());
+    check_file_size(text.size() + file.gcount(), limit, path);  // A pipe does not tell its size.
     text.append(block.data(), file.gcount());
   }
   if (!file.eof()) throw InputError{{path}, fmt::format("can't read the file: {}", std::strerror(errno))};
