@@ -59,6 +59,8 @@ std::string help_text(const Command& command);
 inline constexpr Option help_option{"help", "", "show this help", 'h'};
 
 Command run_command();
+Command compare_command();
+Command explain_command();
 Command replay_command();
 Command topology_command();
 Command list_command();

@@ -11,8 +11,10 @@
 
 #include "sim/core/names.h"
 #include "tools/command.h"
+#include "tools/interrupt.h"
 #include "tools/options.h"
 #include "tools/output.h"
+#include "tools/progress_line.h"
 
 namespace collsim {
 namespace {
@@ -27,16 +29,24 @@ std::string overview(const std::vector<Command>& commands) {
                             commands.front().examples.front());
 }
 
+std::string answer(const Command& command, const Arguments& arguments) {
+  const ProgressLine line{program_progress()};
+  std::string text = command.execute(arguments);
+  program_progress().advance(0);  // Ctrl-C may have come since the simulation last looked.
+  return text;
+}
+
 void execute(const Command& command, const Arguments& arguments) {
   if (arguments.has(help_option)) return write_standard_output(help_text(command));
   const std::optional<Value> path = arguments.one(output_option);
-  if (!path) return write_standard_output(command.execute(arguments));
+  if (!path) return write_standard_output(answer(command, arguments));
   const OutputFile file{path->text};
-  file.write(command.execute(arguments));
+  file.write(answer(command, arguments));
 }
 
 void dispatch(const std::vector<std::string>& words) {
-  const std::vector<Command> commands{run_command(), replay_command(), topology_command(), list_command()};
+  const std::vector<Command> commands{run_command(),    compare_command(),  explain_command(),
+                                      replay_command(), topology_command(), list_command()};
   if (words.empty()) {
     throw InputError{
         fmt::format("no command; choose one of: {}; or see collsim --help", fmt::join(names_in(commands), ", "))};
@@ -58,11 +68,14 @@ int main(int argc, char** argv) {
   // With these ignored, a closed pipe or a file past its size limit is a failed write that we can report.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  collsim::stop_on_interrupt();
   try {
     spdlog::set_default_logger(spdlog::stderr_color_mt("collsim"));
     spdlog::set_pattern("%n: %^%l%$: %v");
     collsim::dispatch({argv + 1, argv + argc});
     return 0;
+  } catch (const collsim::Interrupted&) {
+    collsim::end_as_interrupted();
   } catch (const collsim::InputError& error) {
     spdlog::error(error.what());
     return collsim::exit_refused;

@@ -1,9 +1,10 @@
 // The groups of options that commands share, each with the function that reads it.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "sim/analysis/run.h"
+#include "sim/analysis/request.h"
 #include "sim/report/format.h"
 #include "sim/topology/topology.h"
 #include "tools/command.h"
@@ -14,9 +15,12 @@ OptionGroup topology_options();
 /// Loads the first operand, with its settings and faults.
 Topology read_topology(const Arguments& arguments);
 
-OptionGroup collective_options();
-/// Reads the groups for the collective, its sizes and the simulation.
-RunRequest read_request(const Arguments& arguments);
+struct Choice {
+  std::string_view name;
+};
+
+/// For an option that has no effect on the result.
+void check_choice(const Arguments& arguments, const Option& option, std::span<const Choice> choices);
 
 OptionGroup simulation_options();
 SimulationOptions read_simulation_options(const Arguments& arguments);

@@ -3,6 +3,7 @@
 #include "sim/report/results.h"
 #include "tools/command.h"
 #include "tools/options.h"
+#include "tools/request.h"
 #include "tools/sizes.h"
 
 namespace collsim {
@@ -10,8 +11,8 @@ namespace {
 
 std::string execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const RunRequest request = read_request(arguments);
   const Topology topology = read_topology(arguments);
+  const RunRequest request = read_request(arguments, topology, default_sweep());
   return report_results(topology, run(topology, request), format);
 }
 
@@ -25,9 +26,10 @@ Command run_command() {
       .details = "TOPOLOGY is a scenario from `collsim list`, or a YAML file. With no size, it sweeps 1 KiB to 1 GiB.",
       .examples = {"collsim run dgx-h100",
                    "collsim run superpod-h100 --set nodes=4 --algorithm ring --channels 8 --size 1G",
-                   "collsim run fat-tree --collective all-to-all --degrade leaf0:spine0=0.5 -b 1M -e 64M -f 4"},
-      .option_groups = {collective_options(), size_options(), topology_options(), simulation_options(),
-                        output_options()},
+                   "collsim run fat-tree --collective all-to-all --degrade leaf0:spine0=0.5 -b 1M -e 64M -f 4",
+                   "collsim run dgx-h100 --set nodes=4 --split MOD:8 --size 1G",
+                   "collsim run dgx-h100 --matrix examples/moe-dispatch.csv"},
+      .option_groups = request_options(),
       .execute = execute,
   };
 }

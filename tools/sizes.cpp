@@ -25,20 +25,6 @@ std::optional<Bytes> size_given(const Arguments& arguments, const Option& option
   return value ? std::optional{parse_size(value->text, value->where)} : std::nullopt;
 }
 
-std::vector<Bytes> listed_sizes(const std::vector<Value>& lists) {
-  std::vector<Bytes> sizes;
-  for (const Value& list : lists) {
-    std::istringstream items{list.text + ','};
-    for (std::string item; std::getline(items, item, ',');) {
-      if (item != list.text && item.size() == 3 && item.starts_with('0') && !item.starts_with("0.")) {
-        throw InputError{list.where, fmt::format("in '{}', commas separate sizes and can't mark thousands", list.text)};
-      }
-      sizes.push_back(parse_size(item, list.where));
-    }
-  }
-  return sizes;
-}
-
 std::vector<Bytes> swept_sizes(const Arguments& arguments) {
   const std::optional<Bytes> given_end = size_given(arguments, end_option);
   const Bytes begin = size_given(arguments, begin_option).value_or(std::min(1_KiB, given_end.value_or(1_KiB)));
@@ -69,13 +55,28 @@ OptionGroup size_options() {
 }
 
 std::vector<Bytes> read_sizes(const Arguments& arguments) {
-  if (!arguments.has(size_option)) return swept_sizes(arguments);
   for (const Option& option : {begin_option, end_option, factor_option, increment_option}) {
-    if (arguments.has(option)) {
-      throw InputError{fmt::format("--size lists sizes and -{} sweeps them; give one of them", option.letter)};
-    }
+    if (!arguments.has(option)) continue;
+    if (!arguments.has(size_option)) return swept_sizes(arguments);
+    throw InputError{fmt::format("--size lists sizes and -{} sweeps them; give one of them", option.letter)};
   }
   return listed_sizes(arguments.all(size_option));
+}
+
+std::vector<Bytes> default_sweep() { return swept_sizes({}); }
+
+std::vector<Bytes> listed_sizes(const std::vector<Value>& lists) {
+  std::vector<Bytes> sizes;
+  for (const Value& list : lists) {
+    std::istringstream items{list.text + ','};
+    for (std::string item; std::getline(items, item, ',');) {
+      if (item != list.text && item.size() == 3 && item.starts_with('0') && !item.starts_with("0.")) {
+        throw InputError{list.where, fmt::format("in '{}', commas separate sizes and can't mark thousands", list.text)};
+      }
+      sizes.push_back(parse_size(item, list.where));
+    }
+  }
+  return sizes;
 }
 
 }  // namespace collsim

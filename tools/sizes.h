@@ -9,7 +9,12 @@
 namespace collsim {
 
 OptionGroup size_options();
-/// At least one. With no option, 1 KiB to 1 GiB, doubling.
+/// None if no option gives any.
 std::vector<Bytes> read_sizes(const Arguments& arguments);
+
+/// 1 KiB to 1 GiB, doubling.
+std::vector<Bytes> default_sweep();
+/// Each list has commas between its sizes.
+std::vector<Bytes> listed_sizes(const std::vector<Value>& lists);
 
 }  // namespace collsim

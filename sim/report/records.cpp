@@ -1,5 +1,7 @@
 #include "sim/report/records.h"
 
+#include <cmath>
+#include <cstdint>
 #include <iomanip>
 #include <sstream>
 #include <string_view>
@@ -13,6 +15,7 @@ namespace {
 constexpr int schema = 1;
 
 std::string csv_cell(const Json& value) {
+  if (value.is_array()) return csv_cell(fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), " ")));
   if (!value.is_string()) return value.dump();
   auto text = value.get<std::string>();
   // A spreadsheet would run such a cell as a formula; after an apostrophe it stays text.
@@ -26,6 +29,11 @@ std::string csv_cell(const Json& value) {
 std::string csv_line(const std::vector<std::string>& cells) { return fmt::format("{}\n", fmt::join(cells, ",")); }
 
 }  // namespace
+
+Json json_of(Bytes size) {
+  const bool whole = size.value() == std::floor(size.value()) && size.value() < 0x1p63;
+  return whole ? Json(static_cast<std::int64_t>(size.value())) : Json(size.value());
+}
 
 std::string json_document(const Json& body) {
   Json document{{"schema", schema}};

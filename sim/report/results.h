@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "sim/analysis/run.h"
+#include "sim/analysis/result.h"
 #include "sim/report/format.h"
 #include "sim/topology/topology.h"
 

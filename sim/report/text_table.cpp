@@ -29,6 +29,26 @@ std::string TextTable::text() const {
   return text;
 }
 
+std::string wrapped(std::string_view text, std::string_view margin) {
+  const std::size_t room = terminal_width - margin.size();
+  std::string lines;
+  while (text.size() > room) {
+    const std::size_t space = std::min(text.rfind(' ', room), text.find(' ', room));
+    if (space == std::string_view::npos) break;
+    lines += fmt::format("{}{}\n", margin, text.substr(0, space));
+    text.remove_prefix(space + 1);
+  }
+  return fmt::format("{}{}{}\n", lines, margin, text);
+}
+
+std::string percent(double share) {
+  constexpr double rounding = 1e-9;
+  if (share > rounding && share < 0.001) return "<0.1%";
+  if (share > 0.999 && share < 1 - rounding) return ">99.9%";
+  const bool needs_decimal = (share > rounding && share < 0.0995) || (share > 0.99 && share < 1 - rounding);
+  return fmt::format("{:.{}f}%", 100 * share, needs_decimal ? 1 : 0);
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

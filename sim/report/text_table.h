@@ -27,6 +27,15 @@ class TextTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
+/// The columns of a plain terminal.
+inline constexpr std::size_t terminal_width = 80;
+
+/// Breaks `text` at spaces into lines that fit a terminal, each after `margin`, and ends the last.
+std::string wrapped(std::string_view text, std::string_view margin = "");
+
+/// "12%", "0.4%"; never "0%" or "100%" for what is only nearly so.
+std::string percent(double share);
+
 /// "1 rank", "8 ranks".
 std::string counted(std::int64_t count, std::string_view noun);
 

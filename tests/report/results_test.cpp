@@ -22,6 +22,7 @@ Result ring_result() {
           .time = Duration{0.25},
           .algorithm_bandwidth = 1_GBps / 4,
           .bus_bandwidth = 3_GBps,
+          .bound = Duration{0.125},
           .transfers = 4};
 }
 
@@ -33,9 +34,9 @@ TEST(ResultsReport, TableReadsLikeNcclTests) {
   EXPECT_EQ(report(ring_result(), Format::table),
             "# all-reduce on pair: 2 ranks, library ideal, destination routing, 1 channel\n"
             "#\n"
-            "#        size   algorithm        time       algbw       busbw\n"
-            "#         (B)                    (us)      (GB/s)      (GB/s)\n"
-            "   8589934592        ring   250000.00        0.25        3.00\n");
+            "#        size   algorithm        time       algbw       busbw    of bound\n"
+            "#         (B)                    (us)      (GB/s)      (GB/s)         (%)\n"
+            "   8589934592        ring   250000.00        0.25        3.00        50.0\n");
 }
 
 TEST(ResultsReport, TableSaysWhatIsBroken) {
@@ -44,10 +45,18 @@ TEST(ResultsReport, TableSaysWhatIsBroken) {
   EXPECT_THAT(report(ring_result(), Format::table, topology), HasSubstr("# degraded: 0:1=0.5\n"));
 }
 
+TEST(ResultsReport, NamesTheShortcuts) {
+  Result result = ring_result();
+  result.shortcuts = {"fold", "max-plus"};
+  EXPECT_THAT(report(result, Format::table), HasSubstr("\n# shortcuts: fold, max-plus;"));
+  EXPECT_THAT(report(result, Format::csv), testing::EndsWith(",fold max-plus\n"));
+}
+
 TEST(ResultsReport, CsvHasEveryField) {
   EXPECT_EQ(report(ring_result(), Format::csv),
-            "collective,bytes,algorithm,channels,time_us,algbw_GBps,busbw_GBps,transfers\n"
-            "all-reduce,8589934592,ring,1,250000.0,0.25,3.0,4\n");
+            "collective,bytes,algorithm,channels,time_us,algbw_GBps,busbw_GBps,bound_us,transfers,ranks,groups,chunks,"
+            "shortcuts\n"
+            "all-reduce,8589934592,ring,1,250000.0,0.25,3.0,125000.0,4,2,1,1,\n");
 }
 
 TEST(ResultsReport, CsvKeepsTextAsText) {

@@ -107,9 +107,11 @@ class List(ProgramTest):
         self.assertEqual({algorithm["collective"] for algorithm in listing["algorithms"]}, set(listing["collectives"]))
         for scenario in listing["scenarios"]:
             self.assertGreater(self.time_us("run", scenario["name"], "--size=1K"), 0)
-        for algorithm in listing["algorithms"]:
-            self.assertGreater(self.time_us("run", "dgx-h100", "--size=1K", "--collective", algorithm["collective"],
-                                            "--algorithm", algorithm["name"]), 0)
+        machines = [["dgx-h100", "--set=nodes=2", "--set=sharp=true"], ["dgx-h100"], ["torus"], ["full-mesh"]]
+        ran = {(collective, result["algorithm"]) for collective in listing["collectives"] for machine in machines
+               for result in self.answer("compare", *machine, "--size=1K", "--collective", collective)["results"]
+               if result["time_us"] > 0}
+        self.assertEqual(ran, {(algorithm["collective"], algorithm["name"]) for algorithm in listing["algorithms"]})
 
     def test_table_and_csv_name_the_same_things(self) -> None:
         rows, table = list(csv.DictReader(self.output("list", "--format=csv").splitlines())), self.output("list")

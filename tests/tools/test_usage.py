@@ -5,7 +5,7 @@ import unittest
 
 from program import ROOT, TRAFFIC, TWO_LEAVES, ProgramTest
 
-COMMANDS = ["run", "replay", "topology", "list"]
+COMMANDS = ["run", "compare", "explain", "replay", "topology", "list"]
 
 
 class Help(ProgramTest):

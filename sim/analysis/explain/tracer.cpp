@@ -1,0 +1,69 @@
+#include "sim/analysis/explain/tracer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace collsim {
+namespace {
+
+/// A share of the time that is only the rounding of a long sum.
+constexpr double rounding = 1e-9;
+
+}  // namespace
+
+Tracer::Tracer(const ArcGraph& graph) : arcs_{graph.arcs()}, carried_(arcs_.size()), step_load_(arcs_.size()) {}
+
+void Tracer::launched(const Launch& launch) {
+  if (launch.flow >= std::ssize(flows_)) flows_.resize(launch.flow + 1);
+  Flow& flow = flows_[launch.flow];
+  flow = {.so_far = launch.cause ? just_drained_[*launch.cause] : TimeSplit{},
+          .starts_draining = launch.time + launch.latency,
+          .is_reduction = launch.arcs.empty()};
+  flow.so_far.alpha += launch.latency;
+  if (flow.is_reduction) return;
+
+  ++flow.so_far.steps;
+  if (std::exchange(step_, launch.step) != launch.step) close_step();
+  step_flows_.push_back(launch.flow);
+  for (const auto [arc, weight] : launch.arcs) {
+    if (step_load_[arc] == Bytes{}) step_arcs_.push_back(arc);
+    step_load_[arc] += launch.size * weight;
+  }
+}
+
+void Tracer::close_step() {
+  Duration alone;
+  for (const ArcId arc : step_arcs_) {
+    const Bytes load = std::exchange(step_load_[arc], {});
+    alone = std::max(alone, load / arcs_[arc].capacity);
+    carried_[arc] += load;
+  }
+  for (const FlowId flow : step_flows_) flows_[flow].step_alone = alone;
+  step_arcs_.clear();
+  step_flows_.clear();
+}
+
+void Tracer::drained(Duration time, std::span<const FlowId> flows) {
+  close_step();
+  now_ = time;
+  just_drained_.clear();
+  for (const FlowId id : flows) {
+    const Flow& flow = flows_[id];
+    const Duration took = std::max(Duration{}, time - flow.starts_draining);
+    TimeSplit& split = just_drained_.emplace_back(flow.so_far);
+    if (flow.is_reduction) {
+      split.gamma += took;
+    } else {
+      split.beta += std::min(took, flow.step_alone);
+    }
+  }
+}
+
+TimeSplit Tracer::split() const {
+  if (just_drained_.empty()) return {};
+  TimeSplit split = just_drained_.front();
+  if (const Duration rest = now_ - split.total(); rest > now_ * rounding) split.waiting = rest;
+  return split;
+}
+
+}  // namespace collsim

@@ -1,0 +1,50 @@
+// Follows the critical path of a simulation, and counts the bytes on each arc.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/analysis/explain/link_use.h"
+#include "sim/analysis/explain/time_split.h"
+#include "sim/engine/observer.h"
+#include "sim/routing/arc_graph.h"
+
+namespace collsim {
+
+/// Each flow inherits the running totals of the one that set it off, so nothing is kept of flows that have drained.
+class Tracer : public Observer {
+ public:
+  explicit Tracer(const ArcGraph& graph);
+
+  void launched(const Launch& launch) override;
+  void drained(Duration time, std::span<const FlowId> flows) override;
+
+  /// Of the chain of flows that ended last.
+  TimeSplit split() const;
+  const ArcBytes& carried() const { return carried_; }
+
+ private:
+  struct Flow {
+    TimeSplit so_far;  ///< With its own latency, and with no waiting: that is whatever is left at the end.
+    Duration starts_draining;
+    Duration step_alone;
+    bool is_reduction = false;
+  };
+
+  void close_step();
+
+  std::span<const Arc> arcs_;
+  ArcBytes carried_;
+  std::vector<Flow> flows_;
+  std::vector<TimeSplit> just_drained_;
+  Duration now_;
+
+  // The step whose flows are being launched.
+  std::int64_t step_ = 0;
+  std::vector<FlowId> step_flows_;
+  std::vector<ArcId> step_arcs_;
+  ArcBytes step_load_;
+};
+
+}  // namespace collsim

@@ -1,0 +1,135 @@
+#include "sim/analysis/explain/upgrades.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "sim/analysis/run.h"
+#include "sim/core/names.h"
+
+namespace collsim {
+namespace {
+
+using enum Change::Kind;
+
+constexpr std::size_t most_tiers_tried = 8;
+/// Enough for the NICs and links of any rank today; each channel adds to the cost of a simulation.
+constexpr int most_channels_tried = 16;
+
+bool joins_cut_rank(const Topology& topology, const Link& link) {
+  const auto is_cut_rank = [&](DeviceId device) {
+    return device < topology.rank_count && topology.devices[device].cut;
+  };
+  return is_cut_rank(link.a) || is_cut_rank(link.b);
+}
+
+void mend_cuts(Topology& topology) {
+  for (Link& link : topology.links) link.cut = joins_cut_rank(topology, link);
+  for (Device& device : std::span{topology.devices}.subspan(topology.rank_count)) device.cut = false;
+}
+
+/// Speed goes into a link's health, which leaves the routes as they were.
+void apply(const Change& change, std::span<const Tier> tiers, Topology& topology, RunRequest& request) {
+  const auto for_each_link = [&](const auto& alter) { std::ranges::for_each(topology.links, alter); };
+  switch (change.kind) {
+    case algorithm: request.algorithm = "auto"; break;
+    case channels: request.channels = change.channels; break;
+    case repair_all: mend_cuts(topology); [[fallthrough]];
+    case repair_degraded: for_each_link([](Link& link) { link.health = 1; }); break;
+    case repair_cut: mend_cuts(topology); break;
+    case double_tier:
+      for (const LinkId link : tiers[change.tier].links) topology.links[link].health *= 2;
+      break;
+    case double_all_links: for_each_link([](Link& link) { link.health *= 2; }); break;
+    case halve_latencies: for_each_link([](Link& link) { link.latency = link.latency / 2; }); break;
+    case halve_alpha: topology.cost.alpha = topology.cost.alpha / 2; break;
+    case double_reduce_rate: topology.cost.reduce_rate = topology.cost.reduce_rate * 2; break;
+  }
+}
+
+/// The cheapest come first, and so win ties.
+std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequest& request,
+                                         std::span<const TierUse> uses) {
+  std::vector<Change> changes;
+  const auto add_if = [&](bool applies, const Change& change) {
+    if (applies) changes.push_back(change);
+  };
+  const auto any_link = [&](const auto& test) { return std::ranges::any_of(topology.links, test); };
+  add_if(!same_name(request.algorithm, "auto") && !same_name(request.algorithm, "fastest"), {algorithm});
+  for (const int factor : {2, 8}) {
+    add_if(factor * request.channels <= most_channels_tried, {.kind = channels, .channels = factor * request.channels});
+  }
+  const bool has_degraded = any_link([](const Link& link) { return link.health < 1 && !link.cut; });
+  const bool has_cut = any_link([&](const Link& link) { return link.cut && !joins_cut_rank(topology, link); });
+  add_if(has_degraded, {repair_degraded});
+  add_if(has_cut, {repair_cut});
+  add_if(has_degraded && has_cut, {repair_all});
+  for (const TierUse& use : uses.first(std::min(uses.size(), most_tiers_tried))) {
+    add_if(use.links_used > 0, {.kind = double_tier, .tier = use.tier});
+  }
+  add_if(any_link([](const Link& link) { return link.latency > Duration{}; }), {halve_latencies});
+  add_if(topology.cost.alpha > Duration{}, {halve_alpha});
+  const bool reduces = request.collective == Collective::all_reduce || request.collective == Collective::reduce ||
+                       request.collective == Collective::reduce_scatter;
+  add_if(reduces && topology.cost.reduce_rate < Bandwidth::infinite(), {double_reduce_rate});
+  return changes;
+}
+
+/// Nothing if the algorithm does not apply after the change.
+std::optional<Upgrade> simulate_change(const Change& change, std::span<const Tier> tiers, Topology topology,
+                                       RunRequest request, Duration before) {
+  apply(change, tiers, topology, request);
+  try {
+    const Result result = run(topology, request).front();
+    return Upgrade{change, result.algorithm, result.time, 1 - result.time / before};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// Tiers that are equally busy hide each other: a faster one alone saves nothing.
+bool tiers_hide_each_other(const std::vector<Upgrade>& upgrades) {
+  constexpr double small_saving = 0.05;
+  int tiers = 0;
+  for (const Upgrade& upgrade : upgrades) {
+    if (upgrade.change.kind != double_tier) continue;
+    if (upgrade.saving > small_saving) return false;
+    ++tiers;
+  }
+  return tiers > 1;
+}
+
+}  // namespace
+
+std::vector<Upgrade> try_upgrades(const Topology& topology, const RunRequest& request, const Result& baseline,
+                                  std::span<const Tier> tiers, std::span<const TierUse> uses) {
+  if (baseline.time == Duration{}) return {};
+  std::vector<Upgrade> upgrades;
+  const auto expect_runs = [&](std::int64_t count) {
+    if (request.options.progress != nullptr) request.options.progress->announce(count * baseline.transfers);
+  };
+  const auto try_all = [&](const std::vector<Change>& changes) {
+    std::vector<std::optional<Upgrade>> trials(changes.size());
+    expect_runs(std::ssize(changes));
+    tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t index) {
+      expect_runs(-1);  // It announces its own work.
+      // A thread that waits inside one trial must not start another, with another copy of the topology.
+      tbb::this_task_arena::isolate(
+          [&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline.time); });
+    });
+    for (const std::optional<Upgrade>& trial : trials) {
+      if (trial) upgrades.push_back(*trial);
+    }
+  };
+  try_all(changes_worth_trying(topology, request, uses));
+  if (tiers_hide_each_other(upgrades)) try_all({{double_all_links}});
+  std::ranges::stable_sort(upgrades, std::greater{},
+                           [](const Upgrade& upgrade) { return std::round(upgrade.saving * 1e9); });
+  return upgrades;
+}
+
+}  // namespace collsim

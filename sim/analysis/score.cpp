@@ -1,0 +1,47 @@
+#include "sim/analysis/score.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+namespace collsim {
+namespace {
+
+double lead_of(const Result& winner, const std::vector<Result>& field) {
+  if (field.size() == 1 || winner.time == Duration{}) return 1;
+  Duration runner_up = Duration::infinite();
+  for (const Result& result : field) {
+    if (&result != &winner) runner_up = std::min(runner_up, result.time);
+  }
+  return runner_up / winner.time;
+}
+
+}  // namespace
+
+std::vector<Win> winners_of(const Comparison& comparison) {
+  std::map<Bytes, const std::vector<Result>*> fields;
+  for (const std::vector<Result>& field : comparison.by_size) fields.emplace(field.front().size, &field);
+
+  std::vector<Win> wins;
+  for (const auto& [size, field] : fields) {
+    const Result& winner = fastest_of(*field);
+    if (wins.empty() || wins.back().algorithm != winner.algorithm) wins.push_back({winner.algorithm, size});
+    wins.back().to = size;
+    wins.back().lead = std::max(wins.back().lead, lead_of(winner, *field));
+  }
+  return wins;
+}
+
+std::vector<Score> scores_of(const Comparison& comparison) {
+  std::vector<Score> scores;
+  for (std::size_t entry = 0; entry < comparison.by_size.front().size(); ++entry) {
+    Bandwidth sum;
+    for (const std::vector<Result>& field : comparison.by_size) sum += field[entry].algorithm_bandwidth;
+    scores.push_back(
+        {comparison.by_size.front()[entry].algorithm, sum / static_cast<double>(comparison.by_size.size())});
+  }
+  std::ranges::stable_sort(scores, std::greater{}, &Score::mean_bandwidth);
+  return scores;
+}
+
+}  // namespace collsim

@@ -1,0 +1,30 @@
+// What a comparison comes to: who wins where, and who is best over all its sizes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/analysis/compare.h"
+
+namespace collsim {
+
+/// Neighbouring sizes that one algorithm wins.
+struct Win {
+  std::string algorithm;
+  Bytes from;
+  Bytes to;         ///< Included.
+  double lead = 1;  ///< The runner-up's time over the winner's, at the size where that is largest.
+};
+
+/// From the smallest size to the largest.
+std::vector<Win> winners_of(const Comparison& comparison);
+
+struct Score {
+  std::string algorithm;
+  Bandwidth mean_bandwidth;  ///< The algorithm bandwidth, with the same weight for each size.
+};
+
+/// Best first.
+std::vector<Score> scores_of(const Comparison& comparison);
+
+}  // namespace collsim

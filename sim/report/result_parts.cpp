@@ -1,0 +1,53 @@
+#include "sim/report/result_parts.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "sim/report/text_table.h"
+#include "sim/report/topology_report.h"
+#include "sim/topology/kinds.h"
+
+namespace collsim {
+
+double share_of_bound(const Result& result) { return result.time > Duration{} ? result.bound / result.time : 1; }
+
+Json record_of(const Result& result) {
+  return {{"collective", result.collective},
+          {"bytes", json_of(result.size)},
+          {"algorithm", result.algorithm},
+          {"channels", result.channels},
+          {"time_us", json_of(result.time)},
+          {"algbw_GBps", json_of(result.algorithm_bandwidth)},
+          {"busbw_GBps", json_of(result.bus_bandwidth)},
+          {"bound_us", json_of(result.bound)},
+          {"transfers", result.transfers},
+          {"ranks", result.ranks},
+          {"groups", result.groups},
+          {"chunks", result.chunks},
+          {"shortcuts", result.shortcuts}};
+}
+
+std::string results_document(const Topology& topology, const Json& records, const Json& more) {
+  const auto working = std::ranges::count(std::span{topology.devices}.first(topology.rank_count), false, &Device::cut);
+  Json body{{"topology", {{"name", topology.name}, {"ranks", working}}}, {"results", records}};
+  body.update(more);
+  return json_document(body);
+}
+
+std::string preamble(const Topology& topology, std::span<const Result> results) {
+  const Result& first = results.front();
+  std::string text = fmt::format(
+      "# {} on {}: {}{}, library ideal, {} routing{}\n", first.collective, topology.name, counted(first.ranks, "rank"),
+      first.groups > 1 ? " in " + counted(first.groups, "group") : "", name_of(routings, topology.routing),
+      is_traffic(first) ? "" : ", " + counted(first.channels, "channel"));
+  for (const std::string& line : describe_faults(summarise(topology))) text += fmt::format("# {}\n", line);
+
+  std::set<std::string> shortcuts;
+  for (const Result& result : results) shortcuts.insert(result.shortcuts.begin(), result.shortcuts.end());
+  if (!shortcuts.empty()) text += fmt::format("# shortcuts: {}; --exact takes none\n", fmt::join(shortcuts, ", "));
+  return text;
+}
+
+}  // namespace collsim

@@ -1,0 +1,140 @@
+#include "sim/analysis/explain/explain.h"
+
+#include <algorithm>
+#include <string>
+
+#include "sim/analysis/compare.h"
+#include "tests/support/graphs.h"
+#include "tests/support/matchers.h"
+
+namespace collsim {
+namespace {
+
+using enum Change::Kind;
+
+constexpr Bytes size = 240_MiB;
+constexpr Duration a = 3_us + 2 * 1_us;  // α and two links.
+constexpr Duration b = size / 50_GBps;   // Nβ
+constexpr Duration g = size / 400_GBps;  // Nγ
+
+Topology one_switch(int ranks) {
+  Topology topology = star(ranks, 50_GBps, 1_us);
+  topology.cost = {.alpha = 3_us, .reduce_rate = 400_GBps};
+  return topology;
+}
+
+Explanation explained(const Topology& topology, const std::string& name,
+                      Collective collective = Collective::all_reduce) {
+  return explain(topology, {.collective = collective, .algorithm = name, .sizes = {size}}).front();
+}
+
+std::string first_link(const Topology& topology, const Explanation& explanation) {
+  const BusyLink& link = explanation.bottleneck.links.front();
+  const auto [low, high] = std::minmax(link.from, link.to);
+  return topology.devices[low].name + ':' + topology.devices[high].name;
+}
+
+Duration time_after(const Explanation& explanation, Change::Kind kind) {
+  for (const Upgrade& upgrade : explanation.upgrades) {
+    if (upgrade.change.kind == kind) return upgrade.time;
+  }
+  return {};
+}
+
+TEST(Explain, TheRingOnOneSwitchIsItsFormula) {
+  const Explanation ring = explained(one_switch(8), "ring");
+  EXPECT_THAT(ring.split, testing::FieldsAre(14, IsCloseTo(14 * a), IsCloseTo(b * 14 / 8), IsCloseTo(g * 7 / 8), 0_us));
+  EXPECT_THAT(ring.formula.alpha, IsCloseTo(a));
+  EXPECT_THAT(ring.formula.beta, IsCloseTo(1_B / 50_GBps));
+  EXPECT_NEAR(ring.formula.parallelism, 8.0 / 14, 1e-9);
+  EXPECT_EQ(ring.bottleneck.links.size(), 16);
+  EXPECT_NEAR(ring.tiers.front().mean_use, b * 14 / 8 / ring.result.time, 1e-9);
+  EXPECT_FALSE(ring.past_wire);
+}
+
+TEST(Explain, EachUpgradeChangesItsOwnTerm) {
+  const Explanation ring = explained(one_switch(8), "ring");
+  const Duration time = 14 * a + (2 * b + g) * 7 / 8;
+  EXPECT_EQ(ring.upgrades.front().change.kind, double_tier);
+  EXPECT_THAT(time_after(ring, double_tier), IsCloseTo(time - b * 7 / 8));
+  EXPECT_THAT(time_after(ring, halve_alpha), IsCloseTo(time - 14 * 3_us / 2));
+  EXPECT_THAT(time_after(ring, halve_latencies), IsCloseTo(time - 14 * 1_us));
+  EXPECT_THAT(time_after(ring, double_reduce_rate), IsCloseTo(time - g * 7 / 16));
+}
+
+TEST(Explain, AStepDoesNotWaitForItself) {
+  EXPECT_THAT(explained(one_switch(8), "direct", Collective::all_to_all).split,
+              testing::FieldsAre(1, IsCloseTo(a), IsCloseTo(b * 7 / 8), 0_us, 0_us));
+}
+
+// Only the two middle steps cross the spine. In each, four ranks put N/8 each on one uplink.
+TEST(Explain, RabenseifnerWaitsOnAnOversubscribedTree) {
+  const TimeSplit split = explained(two_level_fat_tree(2, 4, 1, 50_GBps, 1_us), "rabenseifner").split;
+  EXPECT_THAT(split.alpha, IsCloseTo(4 * 2_us + 2 * 4_us));
+  EXPECT_THAT(split.beta, IsCloseTo(2 * b * 7 / 8));
+  EXPECT_THAT(split.waiting, IsCloseTo(2 * 3 * b / 8));
+}
+
+// The slow uplink carries 2 × N/8 at a quarter of the rate, so it is less busy than a rank's link with 2 × 7N/8.
+TEST(Explain, ADegradedLinkThatHoldsUpOnePhaseComesFirst) {
+  Topology topology = two_level_fat_tree(2, 4, 4, 50_GBps, 1_us);
+  topology.links.back().health = 0.25;
+  const Explanation explanation = explained(topology, "rabenseifner");
+  EXPECT_EQ(first_link(topology, explanation), "leaf1:spine3");
+  EXPECT_THAT(time_after(explanation, repair_degraded), IsCloseTo(16_us + 2 * b * 7 / 8));
+}
+
+TEST(Explain, ADegradedLinkWithRoomToSpareIsNotBlamed) {
+  Topology topology = two_level_fat_tree(2, 4, 1, 50_GBps, 1_us);
+  topology.links.front().health = 0.9;
+  const Explanation explanation = explained(topology, "direct", Collective::all_to_all);
+  EXPECT_THAT(first_link(topology, explanation), testing::EndsWith(":spine0"));
+}
+
+TEST(Explain, NamesTheRealLinksOfAStripedGroup) {
+  Topology topology = star(2, 50_GBps, 1_us);
+  const DeviceId second = add_device(topology, "second");
+  topology.striped = {{2, second}};
+  add_link(topology, second, 0, 50_GBps, 1_us);
+  add_link(topology, 1, second, 50_GBps, 1_us).health = 0.5;
+  const Explanation explanation =
+      explain(topology, {.collective = Collective::gather, .algorithm = "direct", .sizes = {size}}).front();
+  ASSERT_EQ(explanation.bottleneck.links.size(), 2);
+  const BusyLink& worst = explanation.bottleneck.links.front();
+  EXPECT_EQ(worst.from, 1);
+  EXPECT_EQ(worst.to, second);
+  EXPECT_THAT(worst.bytes, IsCloseTo(size / 2 / 3));
+}
+
+TEST(Explain, BusbwPassesTheWireOnAMeshByUsingEveryLink) {
+  const Explanation direct = explained(full_mesh(8, 50_GBps, 1_us), "direct");
+  ASSERT_TRUE(direct.past_wire);
+  EXPECT_EQ(direct.past_wire->wire, 50_GBps);
+  EXPECT_EQ(direct.past_wire->links, 7);
+  EXPECT_THAT(direct.past_wire->crossing, IsCloseTo(2 * size * 7 / 8));
+}
+
+TEST(Explain, ThePartsAndTheFormulaAddUpOnAnyGraph) {
+  Random random{3};
+  for (int trial = 0; trial < 3; ++trial) {
+    Topology topology = random_connected_graph(random, random.between(3, 6));
+    topology.cost = {.alpha = 2_us, .reduce_rate = 100_GBps};
+    for (const auto& collective : collective_names) {
+      RunRequest request{.collective = collective.value, .sizes = {256_KiB}};
+      const Comparison comparison = compare(topology, request);
+      for (const Result& result : comparison.by_size.front()) {
+        SCOPED_TRACE(result.collective + ' ' + result.algorithm);
+        request.algorithm = result.algorithm;
+        const Explanation explanation = explain(topology, request).front();
+        const Formula& formula = explanation.formula;
+        const Duration time = explanation.result.time;
+        EXPECT_THAT(explanation.split.total(), IsCloseTo(time, 1e-8));
+        EXPECT_THAT(formula.latency_term() + formula.wire_term() + formula.reduction_term(), IsCloseTo(time, 1e-8));
+        EXPECT_LE(explanation.tiers.front().busiest_use, 1 + 1e-9);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace collsim

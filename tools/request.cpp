@@ -1,0 +1,141 @@
+#include "tools/request.h"
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "sim/analysis/placement.h"
+#include "sim/core/names.h"
+#include "sim/core/quantity_text.h"
+#include "sim/formats/matrix_csv.h"
+#include "sim/formats/rank_list.h"
+#include "tools/options.h"
+#include "tools/sizes.h"
+
+namespace collsim {
+namespace {
+
+constexpr int most_channels = 1024;
+
+constexpr Option collective_option{"collective", "NAME", "one from `collsim list` (default: all-reduce)"};
+constexpr Option channels_option{"channels", "K", "run K copies at once, on 1/K of the data each (default: 1)"};
+constexpr Option datatype_option{"datatype", "TYPE", "as in nccl-tests; it does not change ideal's times", 'd'};
+constexpr Option operation_option{"op", "OP", "as in nccl-tests; it does not change ideal's times", 'o'};
+constexpr Option root_option{"root", "N", "the root's position in its group, from 0 (default: 0)", 'r'};
+constexpr Option matrix_option{"matrix", "FILE", "an uneven all-to-all: a square CSV of sizes, a row a sender"};
+
+constexpr Option ranks_option{"ranks", "LIST", "those that take part, such as 0-7,12; kept in order if not ascending"};
+constexpr Option placement_option{"placement", "P",
+                                  "their order: packed (default), spread, random, or a file that lists them"};
+constexpr Option split_option{"split", "OP:N", "several groups at once, by position: MOD:8, DIV:8, AND:0x7, OR:0x7"};
+
+constexpr auto datatypes = std::to_array<Choice>({{"int8"},
+                                                  {"uint8"},
+                                                  {"int32"},
+                                                  {"uint32"},
+                                                  {"int64"},
+                                                  {"uint64"},
+                                                  {"half"},
+                                                  {"float"},
+                                                  {"double"},
+                                                  {"bfloat16"},
+                                                  {"f8e4m3"},
+                                                  {"f8e5m2"}});
+constexpr auto operations = std::to_array<Choice>({{"sum"}, {"prod"}, {"max"}, {"min"}, {"avg"}, {"mulsum"}});
+
+decltype(Lineup::order) read_order(const Value& value, const Topology& topology) {
+  for (const auto& [name, placement] : placements) {
+    if (same_name(name, value.text)) return placement;
+  }
+  if (std::error_code error; !std::filesystem::exists(value.text, error) && !error) {
+    throw InputError{value.where, fmt::format("'{}' is neither a file nor one of: {}", value.text,
+                                              fmt::join(names_in(placements), ", "))};
+  }
+  return load_rank_list(value.text, topology);
+}
+
+Participants read_participants(const Arguments& arguments, const Topology& topology, Seed seed) {
+  Lineup lineup{.seed = seed};
+  if (const std::optional<Value> value = arguments.one(ranks_option)) {
+    lineup.ranks = parse_rank_list(value->text, topology, value->where);
+  }
+  if (const std::optional<Value> value = arguments.one(placement_option)) lineup.order = read_order(*value, topology);
+  if (const std::optional<Value> value = arguments.one(split_option)) {
+    lineup.split = parse_split(value->text, value->where);
+  }
+  return place(topology, lineup);
+}
+
+Collective read_collective(const Arguments& arguments) {
+  const bool is_uneven = arguments.has(matrix_option);
+  const std::optional<Value> value = arguments.one(collective_option);
+  if (!value) return is_uneven ? Collective::all_to_all : Collective::all_reduce;
+  const auto [name, collective] = row_named(collective_names, value->text, "collective", value->where);
+  if (is_uneven && collective != Collective::all_to_all) {
+    throw InputError{value->where, fmt::format("--matrix gives the sizes of an all-to-all, not of {}", name)};
+  }
+  return collective;
+}
+
+int read_root(const Value& value, const Participants& participants) {
+  std::size_t smallest = participants.groups.front().size();
+  for (const std::vector<Rank>& group : participants.groups) smallest = std::min(smallest, group.size());
+  const std::int64_t last = static_cast<std::int64_t>(smallest) - 1;
+  return static_cast<int>(parse_integer(value.text, 0, last, "the root's position in its group", value.where));
+}
+
+SizeMatrix read_matrix(const std::string& path, const Participants& participants) {
+  SizeMatrix matrix = load_matrix(path);
+  for (const std::vector<Rank>& group : participants.groups) {
+    if (std::ssize(group) == matrix.ranks) continue;
+    throw InputError{
+        {path},
+        fmt::format("the matrix is for {} ranks, but the group has {}; choose ranks with --ranks or --split",
+                    matrix.ranks, group.size())};
+  }
+  return matrix;
+}
+
+}  // namespace
+
+std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes) {
+  OptionGroup sizes = size_options();
+  sizes.options.insert(sizes.options.end(), more_sizes.begin(), more_sizes.end());
+  return {
+      {"Collective",
+       {collective_option, algorithm, channels_option, root_option, matrix_option, datatype_option, operation_option}},
+      sizes,
+      {"Ranks", {ranks_option, placement_option, split_option}},
+      topology_options(),
+      simulation_options(),
+      output_options()};
+}
+
+RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
+  RunRequest request{.collective = read_collective(arguments),
+                     .sizes = read_sizes(arguments),
+                     .options = read_simulation_options(arguments)};
+  if (const std::optional<Value> value = arguments.one(algorithm_option)) request.algorithm = value->text;
+  if (const std::optional<Value> value = arguments.one(channels_option)) {
+    request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
+  }
+  check_choice(arguments, datatype_option, datatypes);
+  check_choice(arguments, operation_option, operations);
+
+  request.participants = read_participants(arguments, topology, request.options.seed);
+  if (const std::optional<Value> value = arguments.one(root_option)) {
+    request.root = read_root(*value, request.participants);
+  }
+  if (const std::optional<Value> value = arguments.one(matrix_option)) {
+    request.matrix = read_matrix(value->text, request.participants);
+    usual_sizes = {request.matrix->largest_row()};
+  }
+  if (request.collective == Collective::barrier) usual_sizes = {Bytes{}};
+  if (request.sizes.empty()) request.sizes = std::move(usual_sizes);
+  return request;
+}
+
+}  // namespace collsim
