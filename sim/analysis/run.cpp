@@ -102,7 +102,9 @@ std::vector<Result> run(const Topology& topology, const RunRequest& request) {
 Result replay(const Topology& topology, const Traffic& traffic, const SimulationOptions& options) {
   const Network network{topology};
   const std::vector<Rank> ranks = working_ranks(topology);
-  const Engine engine{network, schedule_of(traffic, ranks), {.seed = options.seed, .progress = options.progress}};
+  const Engine engine{network,
+                      schedule_of(traffic, ranks),
+                      {.seed = options.seed, .exact = options.exact, .progress = options.progress}};
   if (options.progress != nullptr) options.progress->announce(engine.work({}));
   const Outcome outcome = engine.run({}).value();
 

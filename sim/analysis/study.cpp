@@ -13,8 +13,8 @@ namespace {
 /// Each group's bound holds for the whole run, and groups are mostly alike.
 constexpr std::size_t most_groups_bounded = 8;
 
-SimulationSettings settings_for(const SimulationOptions& options, Observer* observer) {
-  return {.seed = options.seed, .progress = options.progress, .observer = observer};
+EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
+  return {.seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
 }
 
 }  // namespace

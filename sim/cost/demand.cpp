@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/cost/legs.h"
-#include "sim/cost/switch_trees.h"
+#include "sim/cost/journeys.h"
+#include "sim/cost/network_pricer.h"
 
 namespace collsim {
 namespace {
@@ -25,10 +25,8 @@ class Tally {
       : network_{network},
         schedule_{schedule},
         is_adaptive_{network.topology().routing == Routing::adaptive},
-        router_{network, schedule.ranks(), seed, is_adaptive_ ? Routing::spray : network.topology().routing},
-        trees_{network, schedule},
-        carried_(network.arcs().size()),
-        reduced_(network.topology().rank_count) {}
+        pricer_{network, schedule, seed, is_adaptive_ ? Routing::spray : network.topology().routing},
+        carried_(pricer_.capacities().size()) {}
 
   Demand run() {
     const auto budget = most_transfers_looked_at / std::ssize(schedule_.parts);
@@ -41,9 +39,8 @@ class Tally {
         }
       }
     }
-    demand_.busiest = std::ranges::max(reduced_) / network_.topology().cost.reduce_rate;
-    for (std::size_t arc = 0; arc < carried_.size(); ++arc) {
-      demand_.busiest = std::max(demand_.busiest, carried_[arc] / network_.arcs()[arc].capacity);
+    for (std::size_t resource = 0; resource < carried_.size(); ++resource) {
+      demand_.busiest = std::max(demand_.busiest, carried_[resource] / pricer_.capacities()[resource]);
     }
     demand_.shortest_latency = std::min(demand_.shortest_latency, demand_.longest_latency);
     return demand_;
@@ -75,69 +72,46 @@ class Tally {
     keep_extremes(demand_.slowest_lanes, total);
   }
 
-  void add_send(std::int32_t index, const Round& round) {
-    const Part& part = schedule_.parts[round.part];
-    const Program::Send& send = part.program->sends[index];
-    const Peers& peers = send.in_switches ? SwitchTrees::branches(send) : send.to;
-    for_each_peer(peers, round.member, round.number, [&](const Bindings& bindings) {
-      ++looked_at_;
-      const auto slots = static_cast<double>(send.size.evaluate(bindings));
-      const Bytes size = slots * part.slot_size();
-      const auto receiver = static_cast<int>(bindings.peer);
-      if (send.in_switches) {
-        if (bindings.branch == 0) note(add_path(trees_.of(round.part, index, round.member).path, size, round.times));
-      } else if (slots > 0 && receiver != round.member) {
-        if (send.action == Action::reduce) reduced_[part.channel.ranks[receiver]] += size * round.times;
-        add_transfer({round.part, round.member, receiver}, size, round.times);
+  void add_send(std::int32_t send, const Round& round) {
+    const Bytes slot_size = schedule_.parts[round.part].slot_size();
+    for_each_journey(schedule_, round.part, send, round.member, round.number,
+                     [&](const Journey& journey, std::int64_t slots) {
+                       ++looked_at_;
+                       Duration latency;
+                       for_each_leg(pricer_, journey, [&](const Leg& leg) {
+                         const Delay delay = add_leg(leg, slot_size * static_cast<double>(slots), round.times);
+                         if (leg.holds_lane) keep_extremes(slowest_of_round_, {delay, delay});
+                         if (leg.holds_lane)
+                           demand_.shortest_latency = std::min(demand_.shortest_latency, delay.latency);
+                         latency += leg.latency;
+                       });
+                       demand_.longest_latency = std::max(demand_.longest_latency, latency);
+                     });
+  }
+
+  /// Where adaptive routing will go is not known yet, so only the arcs that every best path has are counted.
+  Delay add_leg(const Leg& leg, Bytes size, int times) {
+    Delay delay{leg.latency};
+    bool is_certain = true;
+    Duration certain_latency;
+    for (const auto [resource, weight] : leg.uses) {
+      if (is_adaptive_ && weight < 1 - 1e-9) {
+        is_certain = false;
+        continue;
       }
-    });
-  }
-
-  void add_transfer(const Journey& journey, Bytes size, int times) {
-    const std::vector<Rank>& ranks = schedule_.parts[journey.part].channel.ranks;
-    Duration latency;
-    for (Rank stop = ranks[journey.sender]; stop != ranks[journey.receiver];) {
-      const Connection leg = next_leg(router_, schedule_, journey, stop);
-      router_.find_path(leg, {}, path_);
-      if (is_adaptive_) keep_only_certain_arcs(path_);
-      const Delay delay = add_path(path_, size, times);
-      if (stop == ranks[journey.sender]) note(delay);  // Only the first leg holds the lane.
-      latency += delay.latency;
-      stop = leg.to;
+      carried_[resource] += size * weight * times;
+      delay.draining = std::max(delay.draining, size * weight / pricer_.capacities()[resource]);
+      if (is_adaptive_ && resource < std::ssize(network_.arcs())) certain_latency += network_.arcs()[resource].latency;
     }
-    demand_.longest_latency = std::max(demand_.longest_latency, latency);
-  }
-
-  /// Where adaptive routing will go is not known yet, but for the arcs that every best path has.
-  void keep_only_certain_arcs(Path& path) const {
-    std::erase_if(path.shares, [](const ArcShare& share) { return share.fraction < 1 - 1e-9; });
-    path.latency = {};
-    for (const ArcShare& share : path.shares) path.latency += network_.arcs()[share.arc].latency;
-  }
-
-  Delay add_path(const Path& path, Bytes size, int times) {
-    Delay delay{network_.topology().cost.alpha + path.latency};
-    for (const auto [arc, fraction] : path.shares) {
-      carried_[arc] += size * fraction * times;
-      delay.draining = std::max(delay.draining, size * fraction / network_.arcs()[arc].capacity);
-    }
+    if (!is_certain) delay.latency = std::min(delay.latency, certain_latency + network_.topology().cost.alpha);
     return delay;
-  }
-
-  void note(const Delay& delay) {
-    keep_extremes(slowest_of_round_, {delay, delay});
-    demand_.shortest_latency = std::min(demand_.shortest_latency, delay.latency);
-    demand_.longest_latency = std::max(demand_.longest_latency, delay.latency);
   }
 
   const Network& network_;
   const Schedule& schedule_;
   bool is_adaptive_;
-  Router router_;
-  SwitchTrees trees_;
-  Path path_;
-  std::vector<Bytes> carried_;  // For each arc.
-  std::vector<Bytes> reduced_;  // For each rank.
+  NetworkPricer pricer_;
+  std::vector<Bytes> carried_;  // For each resource.
   std::array<Delay, 2> slowest_of_round_;
   std::int64_t looked_at_ = 0;
   Demand demand_;

@@ -17,7 +17,7 @@ const SwitchTree& SwitchTrees::of(int part, std::int32_t send, int root) {
   const Program::Send& operation = schedule_.parts[part].program->sends[send];
   const std::vector<Rank>& ranks = schedule_.parts[part].channel.ranks;
   std::vector<Rank> ends;
-  for_each_peer(branches(operation), root, 0, [&](const Bindings& bindings) { ends.push_back(ranks[bindings.peer]); });
+  for_each_peer(operation.branches(), root, 0, [&](const Bindings& bindings) { ends.push_back(ranks[bindings.peer]); });
   SwitchTree& tree = entry->second = grow(ranks[root], ends);
   if (operation.action == Action::copy) {
     for (ArcShare& share : tree.path.shares) share.arc = reverse_of(share.arc);

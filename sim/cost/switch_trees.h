@@ -23,11 +23,6 @@ class SwitchTrees {
   /// The root is the member that sends a multicast, or that receives a sum. The peers must not depend on the round.
   const SwitchTree& of(int part, std::int32_t send, int root);
 
-  /// The members at the ends of the branches.
-  static const Peers& branches(const Program::Send& send) {
-    return send.action == Action::reduce ? send.from : send.to;
-  }
-
  private:
   SwitchTree grow(Rank root, std::span<const Rank> ends);
   std::string name_of(DeviceId device) const { return network_.topology().devices[device].name; }

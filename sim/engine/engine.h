@@ -5,7 +5,9 @@
 #include <limits>
 #include <optional>
 
+#include "sim/core/random.h"
 #include "sim/engine/simulation.h"
+#include "sim/routing/network.h"
 #include "sim/schedule/census.h"
 
 namespace collsim {
@@ -22,11 +24,18 @@ struct Budget {
   std::int64_t in_flight = std::numeric_limits<std::int64_t>::max();
 };
 
+struct EngineSettings {
+  Seed seed = 0;       ///< For `ecmp` routing.
+  bool exact = false;  ///< Take no shortcut. Nor is any taken if there is an observer.
+  Progress* progress = nullptr;
+  Observer* observer = nullptr;
+};
+
 /// One schedule at any number of sizes. Threads may share an engine.
 class Engine {
  public:
   /// The schedule is not cut into chunks. The network must outlive the engine.
-  Engine(const Network& network, Schedule schedule, SimulationSettings settings);
+  Engine(const Network& network, Schedule schedule, EngineSettings settings);
 
   const Schedule& schedule() const { return schedule_; }
   /// What a run adds to its progress.
@@ -38,7 +47,7 @@ class Engine {
  private:
   const Network& network_;
   Schedule schedule_;
-  SimulationSettings settings_;
+  EngineSettings settings_;
   Census census_;
 };
 

@@ -7,17 +7,11 @@
 #include <vector>
 
 #include "sim/core/units.h"
+#include "sim/cost/pricer.h"
 
 namespace collsim {
 
-using ResourceId = std::int32_t;
 using FlowId = std::int32_t;
-
-/// A flow at rate r takes `weight` × r of the resource.
-struct Use {
-  ResourceId resource = 0;
-  double weight = 1;
-};
 
 /// Solves by raising a water level, as the textbook method does, but only where the last solution no longer holds.
 ///
@@ -30,7 +24,7 @@ class FairShare {
  public:
   explicit FairShare(std::span<const Bandwidth> capacities);
 
-  /// Defines a flow over one or more distinct resources. It can then be started and stopped any number of times. Ids
+  /// Defines a flow over distinct resources. If it has any, it can be started and stopped any number of times. Ids
   /// are small, and are reused after `destroy`.
   FlowId create(std::span<const Use> uses);
   void destroy(FlowId flow);
@@ -43,7 +37,9 @@ class FairShare {
   std::span<const FlowId> solve();
 
   Bandwidth rate(FlowId flow) const { return Bandwidth{flows_[flow].rate}; }
-  std::span<const Use> uses(FlowId flow) const { return {&uses_[flows_[flow].first_use], flows_[flow].use_count}; }
+  std::span<const Use> uses(FlowId flow) const {
+    return {uses_.data() + flows_[flow].first_use, flows_[flow].use_count};
+  }
 
  private:
   static constexpr double unlimited = std::numeric_limits<double>::infinity();

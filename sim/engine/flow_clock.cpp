@@ -7,7 +7,7 @@ namespace collsim {
 FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size) {
   const FlowId flow = shares_.create(uses);
   if (flow == std::ssize(timings_)) timings_.emplace_back();
-  timings_[flow] = {.latency = latency, .size = size};
+  timings_[flow] = {.latency = latency, .size = uses.empty() ? Bytes{} : size};
   return flow;
 }
 
@@ -39,7 +39,9 @@ void FlowClock::handle(FlowId flow, Duration time) {
   Timing& timing = timings_[flow];
   if (timing.reminder != time) return;
   timing.reminder = Duration::infinite();
-  if (!timing.draining) {
+  if (timing.size == Bytes{}) {
+    drained_.push_back(flow);
+  } else if (!timing.draining) {
     timing.draining = true;
     timing.rate = {};
     shares_.start(flow);

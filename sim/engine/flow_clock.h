@@ -14,7 +14,7 @@ class FlowClock {
  public:
   explicit FlowClock(std::span<const Bandwidth> capacities) : shares_{capacities} {}
 
-  /// Defines a flow, which can be launched again each time that it has drained.
+  /// Defines a flow, which can be launched again each time that it has drained. With no uses it is a plain delay.
   FlowId create(std::span<const Use> uses, Duration latency, Bytes size);
   void destroy(FlowId flow) { shares_.destroy(flow); }
   Duration latency(FlowId flow) const { return timings_[flow].latency; }

@@ -2,19 +2,24 @@
 
 namespace collsim {
 
-Inboxes::Inboxes(const Part& part) : program_{part.program.get()}, awaited_(program_->sends.size()) {
+Inboxes::Inboxes(const Part& part, Counting counting)
+    : program_{part.program.get()}, counting_{counting}, awaited_(program_->sends.size()) {
+  if (counting == Counting::receipts) {
+    for (std::int32_t send = 0; send < std::ssize(awaited_); ++send)
+      open_inboxes(send, {0, program_->members}, part.chunks);
+    return;
+  }
   for (const Program::Wait& wait : program_->waits) {
-    if (awaited_[wait.send].turns == 0) open_inboxes(wait.send, part.chunks);
+    if (awaited_[wait.send].turns == 0) open_inboxes(wait.send, program_->sends[wait.send].receivers, part.chunks);
   }
 }
 
-void Inboxes::open_inboxes(std::int32_t send, int chunks) {
-  const IndexRange receivers = program_->sends[send].receivers;
-  const std::int32_t stride = receivers.size() > 1 ? 1 : 0;
-  awaited_[send] = {.first_inbox = static_cast<std::int32_t>(inboxes_.size()) - stride * receivers.first,
+void Inboxes::open_inboxes(std::int32_t send, IndexRange members, int chunks) {
+  const std::int32_t stride = members.size() > 1 ? 1 : 0;
+  awaited_[send] = {.first_inbox = static_cast<std::int32_t>(inboxes_.size()) - stride * members.first,
                     .stride = stride,
                     .turns = chunks * program_->steps[program_->sends[send].step].rounds};
-  for (int member = receivers.first; member < receivers.end; ++member) {
+  for (int member = members.first; member < members.end; ++member) {
     open_next_turn(inboxes_.emplace_back(), send, member);
   }
 }
@@ -22,9 +27,10 @@ void Inboxes::open_inboxes(std::int32_t send, int chunks) {
 void Inboxes::open_next_turn(Inbox& inbox, std::int32_t send, int member) {
   const Program::Send& operation = program_->sends[send];
   const std::int32_t rounds = program_->steps[operation.step].rounds;
+  const Expr& expected = counting_ == Counting::arrivals ? operation.from.count : operation.to.count;
   for (; inbox.complete < awaited_[send].turns; ++inbox.complete) {
     const std::int32_t round_now = inbox.complete < rounds ? inbox.complete : inbox.complete % rounds;
-    inbox.missing = static_cast<std::int32_t>(operation.from.count.evaluate({.self = member, .round = round_now}));
+    inbox.missing = static_cast<std::int32_t>(expected.evaluate({.self = member, .round = round_now}));
     if (inbox.early != nobody && !early_[inbox.early].empty()) {
       inbox.missing -= early_[inbox.early].front();
       early_[inbox.early].pop_front();

@@ -1,4 +1,4 @@
-// Counts what has arrived, for the sends of one part that some step waits for.
+// Counts the transfers of one part that have been delivered, for the sends that some step waits for.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,10 @@ class Inboxes {
     std::int32_t early = nobody;         ///< Where transfers of later turns are counted.
   };
 
-  explicit Inboxes(const Part& part);
+  /// A receiver counts its arrivals. A sender with a window counts receipts for what it sent.
+  enum class Counting : std::uint8_t { arrivals, receipts };
+
+  Inboxes(const Part& part, Counting counting);
 
   /// The inbox that `member` looks in when it waits for `send`.
   Inbox& of(std::int32_t send, int member) {
@@ -54,11 +57,12 @@ class Inboxes {
     Turn turns = 0;                ///< 0 if nothing waits for the send.
   };
 
-  void open_inboxes(std::int32_t send, int chunks);
+  void open_inboxes(std::int32_t send, IndexRange members, int chunks);
   void open_next_turn(Inbox& inbox, std::int32_t send, int member);
   void record_early(Inbox& inbox, Turn turn);
 
   const Program* program_;
+  Counting counting_;
   std::vector<Awaited> awaited_;  // For each send.
   std::vector<Inbox> inboxes_;
   std::vector<boost::circular_buffer<std::int32_t>> early_;  // Counts, from the turn after the one that is open.

@@ -50,12 +50,10 @@ class Lanes {
     if (--runners_[id].in_flight == 0) woken_.push_back({id, cause});
   }
 
-  /// A transfer's data is ready at its receiver.
-  void deliver(std::int32_t part, std::int32_t send, int receiver, Turn turn, Cause cause) {
-    Inboxes::Inbox* inbox = inboxes_[part].record(send, receiver, turn);
-    if (inbox == nullptr) return;
-    RunnerId id = std::exchange(inbox->first_waiter, Inboxes::nobody);
-    for (; id != Inboxes::nobody; id = runners_[id].next_waiter) woken_.push_back({id, cause});
+  /// The data of a transfer is ready at its receiver.
+  void deliver(std::int32_t part, std::int32_t send, int sender, int receiver, Turn turn, Cause cause) {
+    wake(arrivals_[part].record(send, receiver, turn), cause);
+    if (receipts_[part]) wake(receipts_[part]->record(send, sender, turn), cause);
   }
 
  private:
@@ -63,6 +61,18 @@ class Lanes {
     RunnerId id = 0;
     Cause cause;
   };
+
+  void wake(Inboxes::Inbox* inbox, Cause cause) {
+    if (inbox == nullptr) return;
+    RunnerId id = std::exchange(inbox->first_waiter, Inboxes::nobody);
+    for (; id != Inboxes::nobody; id = runners_[id].next_waiter) woken_.push_back({id, cause});
+  }
+
+  /// If it has not, the runner joins its waiters.
+  bool has_reached(Inboxes::Inbox& inbox, Turn turns, RunnerId id) {
+    if (inbox.complete < turns) runners_[id].next_waiter = std::exchange(inbox.first_waiter, id);
+    return inbox.complete >= turns;
+  }
 
   template <typename Issue>
   void resume(Woken woken, const Issue& issue) {
@@ -78,32 +88,39 @@ class Lanes {
         runner.cursor.step = runner.steps.first;
       }
       const Program::Step& step = program.steps[runner.cursor.step];
-      if (!pass_waits(woken.id, program, step)) return;
-      runner.in_flight = issue(woken.id, step, runner.chunk * step.rounds + runner.cursor.round, woken.cause);
+      const Turn turn = runner.chunk * step.rounds + runner.cursor.round;
+      if (!has_data(woken.id, program, step) || (part.window > 0 && !has_room(woken.id, step, turn - part.window)))
+        return;
+      runner.waits_passed = 0;
+      runner.in_flight = issue(woken.id, step, turn, woken.cause);
       runner.cursor.advance(program);
     }
   }
 
-  /// If something is missing, the runner joins the waiters of that inbox.
-  bool pass_waits(RunnerId id, const Program& program, const Program::Step& step) {
+  bool has_data(RunnerId id, const Program& program, const Program::Step& step) {
     Runner& runner = runners_[id];
     for (; runner.waits_passed < step.waits.size(); ++runner.waits_passed) {
       const Program::Wait& wait = program.waits[step.waits.first + runner.waits_passed];
       const std::int32_t rounds = wait.rounds_needed(runner.cursor.round);
       if (rounds == 0) continue;
       const Turn earlier = runner.chunk == 0 ? 0 : runner.chunk * program.steps[program.sends[wait.send].step].rounds;
-      Inboxes::Inbox& inbox = inboxes_[runner.part].of(wait.send, runner.member);
-      if (inbox.complete < earlier + rounds) {
-        runner.next_waiter = std::exchange(inbox.first_waiter, id);
-        return false;
-      }
+      if (!has_reached(arrivals_[runner.part].of(wait.send, runner.member), earlier + rounds, id)) return false;
     }
-    runner.waits_passed = 0;
+    return true;
+  }
+
+  /// Whether the turn that leaves the window has been delivered.
+  bool has_room(RunnerId id, const Program::Step& step, Turn leaving) {
+    const Runner& runner = runners_[id];
+    for (std::int32_t send = step.sends.first; send < step.sends.end; ++send) {
+      if (!has_reached(receipts_[runner.part]->of(send, runner.member), leaving + 1, id)) return false;
+    }
     return true;
   }
 
   std::span<const Part> parts_;
-  std::vector<Inboxes> inboxes_;  // For each part.
+  std::vector<Inboxes> arrivals_;                 // For each part.
+  std::vector<std::optional<Inboxes>> receipts_;  // For each part, if it has a window.
   std::vector<Runner> runners_;
   std::vector<Woken> woken_;
   std::size_t finished_ = 0;

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "sim/core/error.h"
+#include "sim/engine/flow_clock.h"
 #include "sim/engine/lanes.h"
-#include "sim/engine/wires.h"
 
 namespace collsim {
 namespace {
@@ -16,20 +16,23 @@ constexpr std::int64_t transfers_between_reports = 1 << 12;
 
 /// What a flow is carrying.
 struct Transfer {
-  enum class Stage : std::uint8_t { first_leg, kept_first_leg, later_leg, reduction, multicast, switch_sum };
+  enum class Kind : std::uint8_t { plain, multicast, switch_sum };
 
+  Bytes size;
   RunnerId runner = 0;
   std::int32_t send = 0;
-  std::int32_t receiver = 0;  ///< A member.
+  std::int32_t receiver = 0;  ///< A member; in the switches, the root.
+  std::int32_t branch = 0;
   Turn turn = 0;
-  Bytes size;
-  Rank stop = 0;  ///< Where this leg ends.
+  Waypoint next = at_start;
   FlowId next_kept = none;
-  Stage stage = Stage::first_leg;
+  Kind kind = Kind::plain;
+  bool holds_lane = false;
+  bool is_kept = false;
 };
-using Stage = Transfer::Stage;
+using Kind = Transfer::Kind;
 
-/// A runner that issues the same step over and over keeps its flows, and with them its routes.
+/// A runner that issues the same step over and over keeps the flows of its first legs, and with them their routes.
 struct KeptFlows {
   std::int32_t step = none;
   FlowId first = none;
@@ -37,84 +40,106 @@ struct KeptFlows {
 
 class Simulation {
  public:
-  Simulation(const Network& network, const Schedule& schedule, const SimulationSettings& settings)
+  Simulation(const Schedule& schedule, Pricer& pricer, const Audience& audience)
       : parts_{schedule.parts},
-        settings_{settings},
-        wires_{network, schedule, settings.seed},
+        pricer_{pricer},
+        prices_adapt_{pricer.adapts()},
+        audience_{audience},
+        clock_{pricer.capacities()},
         lanes_{parts_},
-        kept_(lanes_.size()) {}
+        kept_(lanes_.size()) {
+    if (audience.lane_times != nullptr) audience.lane_times->assign(lanes_.size(), {});
+  }
 
   Outcome run() {
-    FlowClock& clock = wires_.clock();
-    for (run_lanes(); !clock.idle(); run_lanes()) {
-      const std::span<const FlowId> drained = clock.advance();
-      if (settings_.observer != nullptr) settings_.observer->drained(clock.now(), drained);
+    for (run_lanes(); !clock_.idle(); run_lanes()) {
+      const std::span<const FlowId> drained = clock_.advance();
+      if (audience_.observer != nullptr) audience_.observer->drained(clock_.now(), drained);
       for (std::int32_t index = 0; index < std::ssize(drained); ++index) {
         cause_ = index;
         on_drained(drained[index]);
       }
       // Only now, so that adaptive routing sees all those flows gone before it places a new one.
-      for (const auto& [transfer, cause] : to_pass_on_) pass_on(transfer, cause);
+      for (const auto& [transfer, cause] : to_pass_on_) {
+        begin_step(cause);
+        launch_next_leg(transfer);
+      }
       to_pass_on_.clear();
       if (transfer_count_ >= reported_ + transfers_between_reports) report_progress();
     }
     report_progress();
     if (!lanes_.are_finished()) throw InputError{"the schedule never ends: its steps wait for each other in a circle"};
-    return {clock.now(), transfer_count_};
+    return {clock_.now(), transfer_count_};
   }
 
  private:
   void run_lanes() {
     lanes_.run([&](RunnerId id, const Program::Step& step, Turn turn, Cause cause) {
-      cause_ = cause;
-      ++steps_issued_;
-      return kept_[id].step == lanes_[id].cursor.step ? launch_kept(id, turn) : issue(id, step, turn);
+      begin_step(cause);
+      const std::int32_t holding =
+          kept_[id].step == lanes_[id].cursor.step ? launch_kept(id, turn) : issue(id, step, turn);
+      if (audience_.lane_times != nullptr && holding > 0) (*audience_.lane_times)[id].end = clock_.now();
+      return holding;
     });
   }
 
+  void begin_step(Cause cause) {
+    cause_ = cause;
+    ++steps_issued_;
+  }
+
   void report_progress() {
-    if (settings_.progress != nullptr) settings_.progress->advance(transfer_count_ - reported_);
+    if (audience_.progress != nullptr) audience_.progress->advance(transfer_count_ - reported_);
     reported_ = transfer_count_;
   }
 
+  /// Gives the number of transfers that hold the lane.
   std::int32_t issue(RunnerId id, const Program::Step& step, Turn turn) {
     const Lanes::Runner& runner = lanes_[id];
     const Part& part = parts_[runner.part];
     drop_kept(id);
     const bool comes_next =
         step.repeat.size() == 1 && (step.rounds > 1 || (part.chunks > 1 && runner.steps.size() == 1));
-    bool keep = comes_next && wires_.routes_are_fixed() && part.program->is_steady(step);
+    bool keep = comes_next && !prices_adapt_ && part.program->is_steady(step);
     const Bytes slot_size = part.slot_size();
     std::int32_t holding = 0;
     for (std::int32_t index = step.sends.first; index < step.sends.end; ++index) {
       const Program::Send& send = part.program->sends[index];
       for_each_peer(send.to, runner.member, runner.cursor.round, [&](const Bindings& bindings) {
         const auto slots = static_cast<double>(send.size.evaluate(bindings));
-        const auto receiver = static_cast<std::int32_t>(bindings.peer);
-        const Transfer transfer{id, index, receiver, turn, slots * slot_size, part.channel.ranks[runner.member]};
+        const Transfer transfer{slots * slot_size,
+                                id,
+                                index,
+                                static_cast<std::int32_t>(bindings.peer),
+                                static_cast<std::int32_t>(bindings.branch),
+                                turn};
         if (send.in_switches) {
-          holding += hand_to_switches(transfer, bindings) ? 1 : 0;
+          holding += hand_to_switches(transfer, send) ? 1 : 0;
           keep = false;
-        } else if (slots == 0 || receiver == runner.member) {
-          receive(transfer);
-          keep = false;
-        } else {
-          const FlowId flow = launch_leg(transfer, keep ? Stage::kept_first_leg : Stage::first_leg);
-          if (keep) transfers_[flow].next_kept = std::exchange(kept_[id].first, flow);
-          ++holding;
-          ++transfer_count_;
+          return;
         }
+        const FlowId flow = slots > 0 ? launch_next_leg(transfer) : none;
+        if (flow == none) deliver(transfer);
+        const bool holds = flow != none && transfers_[flow].holds_lane;
+        holding += holds ? 1 : 0;
+        keep = keep && holds;
+        if (keep) keep_flow(id, flow);
       });
     }
     if (keep) kept_[id].step = runner.cursor.step;
     return holding;
   }
 
+  void keep_flow(RunnerId id, FlowId flow) {
+    transfers_[flow].is_kept = true;
+    transfers_[flow].next_kept = std::exchange(kept_[id].first, flow);
+  }
+
   std::int32_t launch_kept(RunnerId id, Turn turn) {
     std::int32_t holding = 0;
     for (FlowId flow = kept_[id].first; flow != none; flow = transfers_[flow].next_kept) {
       transfers_[flow].turn = turn;
-      launch(flow);
+      launch(flow, false);
       ++holding;
     }
     transfer_count_ += holding;
@@ -122,113 +147,101 @@ class Simulation {
   }
 
   void drop_kept(RunnerId id) {
-    for (FlowId flow = kept_[id].first; flow != none; flow = transfers_[flow].next_kept) wires_.destroy(flow);
+    for (FlowId flow = kept_[id].first; flow != none; flow = transfers_[flow].next_kept) clock_.destroy(flow);
     kept_[id] = {};
   }
 
   /// A multicast starts with its first peer, and a sum with its last term. Says whether this holds the lane.
-  bool hand_to_switches(const Transfer& transfer, const Bindings& bindings) {
-    const Lanes::Runner& runner = lanes_[transfer.runner];
-    const bool is_sum = send_of(transfer).action == Action::reduce;
-    if (is_sum) {
+  bool hand_to_switches(Transfer transfer, const Program::Send& send) {
+    if (send.is_switch_sum()) {
+      transfer.kind = Kind::switch_sum;
       std::vector<RunnerId>& terms = terms_of(transfer);
       terms.push_back(transfer.runner);
-      if (std::ssize(terms) < send_of(transfer).from.count.evaluate({.self = transfer.receiver})) return true;
-    } else if (bindings.branch > 0) {
-      return false;
+      if (std::ssize(terms) < send.from.count.evaluate({.self = transfer.receiver})) return true;
+    } else {
+      if (transfer.branch > 0) return false;
+      transfer.kind = Kind::multicast;
+      transfer.receiver = lanes_[transfer.runner].member;
     }
-    const FlowId flow =
-        wires_.create_tree(runner.part, transfer.send, is_sum ? transfer.receiver : runner.member, transfer.size);
-    carry(flow, transfer, is_sum ? Stage::switch_sum : Stage::multicast);
-    ++transfer_count_;
+    launch_next_leg(transfer);
     return true;
   }
 
-  /// Sends a transfer on from the stop that it has reached.
-  FlowId launch_leg(Transfer transfer, Stage stage) {
+  /// Gives none if the transfer is free.
+  FlowId launch_next_leg(const Transfer& transfer) {
     const Lanes::Runner& runner = lanes_[transfer.runner];
-    const Connection leg = wires_.next_leg({runner.part, runner.member, transfer.receiver}, transfer.stop);
-    transfer.stop = leg.to;
-    const FlowId flow = wires_.create_leg(leg, transfer.size);
-    carry(flow, transfer, stage);
+    const bool is_plain = transfer.kind == Kind::plain;
+    const Leg* leg = pricer_.leg({runner.part, transfer.send, is_plain ? runner.member : transfer.receiver,
+                                  transfer.receiver, is_plain ? transfer.branch : 0},
+                                 transfer.next);
+    if (leg == nullptr) return none;
+
+    const FlowId flow = clock_.create(leg->uses, leg->latency, transfer.size);
+    if (flow == std::ssize(transfers_)) transfers_.emplace_back();
+    Transfer& carried = transfers_[flow] = transfer;
+    carried.next = leg->next;
+    carried.holds_lane = leg->holds_lane;
+    carried.is_kept = false;
+    transfer_count_ += leg->holds_lane ? 1 : 0;
+    launch(flow, leg->is_reduction);
     return flow;
   }
 
-  void carry(FlowId flow, const Transfer& transfer, Stage stage) {
-    if (flow == std::ssize(transfers_)) transfers_.emplace_back();
-    transfers_[flow] = transfer;
-    transfers_[flow].stage = stage;
-    launch(flow);
-  }
-
-  void launch(FlowId flow) {
-    FlowClock& clock = wires_.clock();
-    clock.launch(flow);
-    if (settings_.observer == nullptr) return;
-    const auto arcs = transfers_[flow].stage == Stage::reduction ? std::span<const Use>{} : clock.uses(flow);
-    settings_.observer->launched(
-        {flow, clock.now(), clock.latency(flow), transfers_[flow].size, arcs, steps_issued_, cause_});
+  void launch(FlowId flow, bool is_reduction) {
+    clock_.launch(flow);
+    if (audience_.observer == nullptr) return;
+    const auto arcs = is_reduction ? std::span<const Use>{} : clock_.uses(flow);
+    audience_.observer->launched(
+        {flow, clock_.now(), clock_.latency(flow), transfers_[flow].size, arcs, steps_issued_, cause_});
   }
 
   void on_drained(FlowId flow) {
     const Transfer& transfer = transfers_[flow];
-    if (transfer.stage != Stage::kept_first_leg) wires_.destroy(flow);
-    switch (transfer.stage) {
-      case Stage::first_leg:
-      case Stage::kept_first_leg: lanes_.release(transfer.runner, cause_); [[fallthrough]];
-      case Stage::later_leg:
-        if (has_arrived(transfer) && !needs_reducing(transfer)) return deliver(transfer, transfer.receiver);
-        to_pass_on_.emplace_back(transfer, cause_);
-        return;
-      case Stage::reduction: return deliver(transfer, transfer.receiver);
-      case Stage::multicast:
-        lanes_.release(transfer.runner, cause_);
-        return for_each_peer(send_of(transfer).to, lanes_[transfer.runner].member, 0,
-                             [&](const Bindings& bindings) { deliver(transfer, static_cast<int>(bindings.peer)); });
-      case Stage::switch_sum:
-        for (const RunnerId term : std::exchange(terms_of(transfer), {})) {
-          lanes_.release(term, cause_);
-          deliver(transfer, transfer.receiver);
-        }
+    if (prices_adapt_) pricer_.give_back(clock_.uses(flow));
+    if (!transfer.is_kept) clock_.destroy(flow);
+
+    if (transfer.kind == Kind::switch_sum && transfer.holds_lane) {
+      for (const RunnerId term : std::exchange(terms_of(transfer), {})) release(term);
+    } else if (transfer.holds_lane) {
+      release(transfer.runner);
     }
+    if (transfer.next == at_end) return deliver(transfer);
+    to_pass_on_.emplace_back(transfer, cause_);
   }
 
-  void pass_on(const Transfer& transfer, Cause cause) {
-    cause_ = cause;
-    ++steps_issued_;
-    if (has_arrived(transfer)) return receive(transfer);
-    launch_leg(transfer, Stage::later_leg);
+  void release(RunnerId id) {
+    lanes_.release(id, cause_);
+    if (audience_.lane_times == nullptr) return;
+    LaneTimes& times = (*audience_.lane_times)[id];
+    times.busy += clock_.now() - std::exchange(times.end, clock_.now());
   }
 
-  void receive(const Transfer& transfer) {
-    if (!needs_reducing(transfer)) return deliver(transfer, transfer.receiver);
-    carry(wires_.create_reduction(receiving_rank(transfer), transfer.size), transfer, Stage::reduction);
+  void deliver(const Transfer& transfer) {
+    const Lanes::Runner& runner = lanes_[transfer.runner];
+    if (transfer.kind == Kind::plain) {
+      return lanes_.deliver(runner.part, transfer.send, runner.member, transfer.receiver, transfer.turn, cause_);
+    }
+    const Peers& branches = parts_[runner.part].program->sends[transfer.send].branches();
+    for_each_peer(branches, transfer.receiver, 0, [&](const Bindings& bindings) {
+      auto [from, to] = std::pair{transfer.receiver, static_cast<std::int32_t>(bindings.peer)};
+      if (transfer.kind == Kind::switch_sum) std::swap(from, to);
+      lanes_.deliver(runner.part, transfer.send, from, to, transfer.turn, cause_);
+    });
   }
 
-  void deliver(const Transfer& transfer, int receiver) {
-    lanes_.deliver(lanes_[transfer.runner].part, transfer.send, receiver, transfer.turn, cause_);
-  }
-
-  const Part& part_of(const Transfer& transfer) const { return parts_[lanes_[transfer.runner].part]; }
-  const Program::Send& send_of(const Transfer& transfer) const {
-    return part_of(transfer).program->sends[transfer.send];
-  }
-  Rank receiving_rank(const Transfer& transfer) const { return part_of(transfer).channel.ranks[transfer.receiver]; }
-  bool has_arrived(const Transfer& transfer) const { return transfer.stop == receiving_rank(transfer); }
-  bool needs_reducing(const Transfer& transfer) const {
-    return !wires_.reducing_is_free() && send_of(transfer).action == Action::reduce;
-  }
   std::vector<RunnerId>& terms_of(const Transfer& transfer) {
     return terms_[{lanes_[transfer.runner].part, transfer.send, transfer.receiver}];
   }
 
   std::span<const Part> parts_;
-  SimulationSettings settings_;
-  Wires wires_;
+  Pricer& pricer_;
+  bool prices_adapt_;
+  Audience audience_;
+  FlowClock clock_;
   Lanes lanes_;
   std::vector<KeptFlows> kept_;                                         // For each runner.
   std::vector<Transfer> transfers_;                                     // For each flow.
-  std::vector<std::pair<Transfer, Cause>> to_pass_on_;                  // At a relay, or to be reduced.
+  std::vector<std::pair<Transfer, Cause>> to_pass_on_;                  // Those with more legs to go.
   std::map<std::array<std::int32_t, 3>, std::vector<RunnerId>> terms_;  // Of sums in the switches, so far.
   Cause cause_;                                                         // Of whatever is being launched or delivered.
   std::int64_t steps_issued_ = 0;
@@ -238,8 +251,8 @@ class Simulation {
 
 }  // namespace
 
-Outcome simulate_every_event(const Network& network, const Schedule& schedule, const SimulationSettings& settings) {
-  return Simulation{network, schedule, settings}.run();
+Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience) {
+  return Simulation{schedule, pricer, audience}.run();
 }
 
 }  // namespace collsim

@@ -6,13 +6,18 @@
 #include <vector>
 
 #include "sim/core/progress.h"
-#include "sim/core/random.h"
 #include "sim/core/units.h"
+#include "sim/cost/pricer.h"
 #include "sim/engine/observer.h"
-#include "sim/routing/network.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {
+
+/// What one member did in one lane.
+struct LaneTimes {
+  Duration busy;  ///< With transfers holding it, and not waiting for data.
+  Duration end;   ///< Of its last transfer.
+};
 
 struct Outcome {
   Duration time;               ///< Of the last delivery or reduction.
@@ -20,12 +25,13 @@ struct Outcome {
   std::vector<std::string> shortcuts;
 };
 
-struct SimulationSettings {
-  Seed seed = 0;                 ///< For `ecmp` routing.
+/// Those who want to know how a simulation goes.
+struct Audience {
   Progress* progress = nullptr;  ///< Is told of each transfer.
   Observer* observer = nullptr;
+  std::vector<LaneTimes>* lane_times = nullptr;  ///< Is filled in, by part, lane and member.
 };
 
-Outcome simulate_every_event(const Network& network, const Schedule& schedule, const SimulationSettings& settings = {});
+Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience = {});
 
 }  // namespace collsim

@@ -12,7 +12,7 @@ Census census_of(const Program& program, const Program::Lane& lane) {
     std::int64_t width = 0;
     for (const Program::Send& send : step.sends.of(program.sends)) {
       // In the switches, all the transfers of one root are one flow.
-      const Expr& count = send.in_switches && send.action == Action::reduce ? send.from.count : send.to.count;
+      const Expr& count = send.branches().count;
       const bool is_same_for_all = !count.uses(Symbol::self);
       const int samples = is_same_for_all ? 1 : lane.members.size();
       for (int member = lane.members.first; member < lane.members.first + samples; ++member) {

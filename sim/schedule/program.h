@@ -34,6 +34,10 @@ struct Program {
     bool in_switches = false;
     std::int32_t step = 0;
     std::shared_ptr<const Payload> payload;  ///< For the verifier alone. Plain traffic has none.
+
+    bool is_switch_sum() const { return in_switches && action == Action::reduce; }
+    /// In the switches, `self` is the root of a tree, and these are the members at the ends of its branches.
+    const Peers& branches() const { return is_switch_sum() ? from : to; }
   };
 
   /// Holds a step until some rounds of a send have arrived, and have been reduced if they are to be. A member waits for

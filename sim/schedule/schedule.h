@@ -17,6 +17,9 @@ struct Part {
   Bytes size;  ///< Of one member's buffer.
   /// Every lane runs this many times, each time on the next equal chunk of the data. That makes a pipeline.
   int chunks = 1;
+  /// A lane may run a send at most this many turns ahead of its deliveries, as a connection's buffer allows. 0 is no
+  /// limit.
+  int window = 0;
 
   Bytes slot_size() const { return size / chunks / static_cast<double>(program->slots); }
 };

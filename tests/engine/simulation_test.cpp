@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "sim/cost/network_pricer.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/traffic.h"
 #include "tests/support/graphs.h"
@@ -21,13 +22,19 @@ std::vector<Rank> all_ranks(const Topology& topology) {
   return ranks;
 }
 
-Duration time_of(const Topology& topology, const Traffic& traffic) {
-  return simulate_every_event(Network{topology}, schedule_of(traffic, all_ranks(topology))).time;
+Outcome outcome_of(const Topology& topology, const Schedule& schedule) {
+  const Network network{topology};
+  NetworkPricer pricer{network, schedule, 0};
+  return simulate_every_event(schedule, pricer);
 }
 
-Outcome outcome_of(const Topology& topology, const Pattern& pattern, Bytes size, int chunks = 1) {
-  return simulate_every_event(Network{topology},
-                              {{{std::make_shared<Program>(build(pattern)), {all_ranks(topology)}, size, chunks}}});
+Duration time_of(const Topology& topology, const Traffic& traffic) {
+  return outcome_of(topology, schedule_of(traffic, all_ranks(topology))).time;
+}
+
+Outcome outcome_of(const Topology& topology, const Pattern& pattern, Bytes size, int chunks = 1, int window = 0) {
+  return outcome_of(topology,
+                    {{{std::make_shared<Program>(build(pattern)), {all_ranks(topology)}, size, chunks, window}}});
 }
 
 TEST(Simulation, ASendWaitsAlphaAndItsLatenciesThenDrains) {
@@ -83,6 +90,23 @@ TEST(Simulation, AChunkWaitsForItsSlowestSender) {
   const Pairing funnel{.to = {self < 3, choose(self < 2, 2, 3)}, .from = {Table{std::vector{0, 0, 2, 1}}[self]}};
   const Pattern sums = Pattern{.members = 4}.cascade({funnel, slot(0), Action::reduce});
   EXPECT_THAT(outcome_of(topology, sums, 8 * megabyte, 8).time, IsCloseTo(8 * 200_us + 20_us));
+}
+
+// Each chunk takes 20 us on the wire and 100 us to add, so with room for one the sender must wait for both.
+TEST(Simulation, AWindowHoldsTheSenderUntilItsDataIsUsed) {
+  Topology topology = full_mesh(2, 50_GBps, 0_us);
+  topology.cost.reduce_rate = 10_GBps;
+  const Pattern one_way = Pattern{.members = 2}.step({from_root(2), {.source = {Buffer::input}}, Action::reduce});
+  EXPECT_THAT(outcome_of(topology, one_way, 4 * megabyte, 4, 1).time, IsCloseTo(4 * 120_us));
+  EXPECT_THAT(outcome_of(topology, one_way, 4 * megabyte, 4, 0).time, IsCloseTo(20_us + 4 * 100_us));
+}
+
+TEST(Simulation, AMulticastUsesEachLinkOnce) {
+  Topology topology = star(5, 50_GBps, 1_us);
+  const Pattern to_all = Pattern{.members = 5}.step({.pairing = from_root(5), .payload = slot(0), .in_switches = true});
+  EXPECT_THAT([&] { outcome_of(topology, to_all, megabyte); }, is_refused_with("switches that can sum"));
+  topology.devices.back().reduces = true;
+  EXPECT_THAT(outcome_of(topology, to_all, megabyte).time, IsCloseTo(22_us));
 }
 
 TEST(Simulation, RefusesStepsThatWaitInACircle) {

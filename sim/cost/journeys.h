@@ -1,0 +1,35 @@
+// Lists the transfers of a schedule, as a pricer wants them.
+#pragma once
+
+#include <utility>
+
+#include "sim/cost/pricer.h"
+#include "sim/schedule/schedule.h"
+
+namespace collsim {
+
+/// Calls `visit(journey, slots)` for each transfer of some size that a member makes in one round of a send. A multicast
+/// or a sum in the switches is one transfer, of its root.
+template <typename Visit>
+void for_each_journey(const Schedule& schedule, std::int32_t part, std::int32_t send, int member, int round,
+                      const Visit& visit) {
+  const Program::Send& operation = schedule.parts[part].program->sends[send];
+  for_each_peer(operation.in_switches ? operation.branches() : operation.to, member, round, [&](Bindings bindings) {
+    if (operation.in_switches && bindings.branch > 0) return;
+    const auto receiver = static_cast<std::int32_t>(operation.in_switches ? member : bindings.peer);
+    if (operation.is_switch_sum()) std::swap(bindings.self, bindings.peer);
+    const std::int64_t slots = operation.size.evaluate(bindings);
+    if (slots > 0) visit(Journey{part, send, member, receiver, static_cast<std::int32_t>(bindings.branch)}, slots);
+  });
+}
+
+/// Calls `visit(leg)` for each leg in turn.
+template <typename Visit>
+void for_each_leg(Pricer& pricer, const Journey& journey, const Visit& visit) {
+  for (const Leg* leg = pricer.leg(journey, at_start); leg != nullptr;) {
+    visit(*leg);
+    leg = leg->next == at_end ? nullptr : pricer.leg(journey, leg->next);
+  }
+}
+
+}  // namespace collsim
