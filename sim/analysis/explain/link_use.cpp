@@ -51,6 +51,7 @@ LinkUse::LinkUse(const ArcGraph& graph, std::span<const Tier> tiers, const ArcBy
 
 std::vector<TierUse> LinkUse::by_tier() const {
   std::vector<TierUse> uses;
+  uses.reserve(tiers_.size());
   for (int tier = 0; tier < std::ssize(tiers_); ++tier) uses.push_back({tier, tiers_[tier].name});
   std::vector<Bandwidth> capacities(uses.size());
   for (const Entry& entry : entries_) capacities[entry.link.tier] += entry.link.capacity;
