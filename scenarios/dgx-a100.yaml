@@ -15,6 +15,10 @@ parameters:
   radix: 40
   reduce_rate: 680GB/s  # Memory of 2039 GB/s [1].
 
+compute_capability: 8.0
+cpu_vendor: amd
+pcie_switches_per_cpu: 2  # NCCL sees the real switches.
+
 node:
   nvswitches: 6  # With 2 links of 25 GB/s to each, a GPU has 300 GB/s [1].
   nvswitches_reduce: false

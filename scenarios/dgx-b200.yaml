@@ -11,6 +11,8 @@ parameters:
   socket_speed: 40GB/s  # What NCCL counts on between Emerald Rapids sockets [2].
   reduce_rate: 2667GB/s  # Memory of 8000 GB/s [1].
 
+compute_capability: 10.0
+
 node:
   nvswitches: 2  # Nominal.
   links:

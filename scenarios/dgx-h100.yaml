@@ -14,6 +14,9 @@ parameters:
   socket_speed: 22GB/s  # What NCCL counts on between Sapphire Rapids sockets [3].
   reduce_rate: 1117GB/s  # Memory of 3350 GB/s [1].
 
+compute_capability: 9.0
+cpu_vendor: intel
+
 node:
   nvswitches: 4  # [1]. How a GPU's links divide among them is nominal.
   nvswitches_reduce: true  # NVLS.

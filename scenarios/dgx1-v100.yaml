@@ -16,6 +16,8 @@ parameters:
   radix: 36
   reduce_rate: 300GB/s  # Memory of 900 GB/s (nominal).
 
+compute_capability: 7.0
+
 node:
   nvswitches:
   pcie_switches: 4  # Each has two GPUs and a NIC [1].

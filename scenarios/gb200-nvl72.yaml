@@ -19,6 +19,8 @@ parameters:
   c2c_latency: {default: $pcie_latency, description: From a GPU to its Grace}  # Assumed.
   socket_speed: 6GB/s  # Assumed: what NCCL counts on between ARM sockets [2].
 
+cpu_vendor: arm
+
 node:
   gpus: 4
   nvswitches:

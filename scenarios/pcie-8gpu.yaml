@@ -11,5 +11,8 @@ parameters:
   fabric: roce
   reduce_rate: 645GB/s  # Memory of 1935 GB/s, as on an A100 PCIe card (nominal).
 
+compute_capability: 8.0
+cpu_vendor: amd
+
 node:
   pcie_switches: 4

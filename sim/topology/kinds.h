@@ -1,4 +1,4 @@
-// What files, options and reports call the kinds of device, link and routing.
+// What files, options and reports call the kinds of device, link, routing and CPU.
 #pragma once
 
 #include <array>
@@ -30,5 +30,8 @@ inline constexpr std::array<Named<Routing>, 4> routings{{{"destination", Routing
                                                          {"ecmp", Routing::ecmp},
                                                          {"adaptive", Routing::adaptive},
                                                          {"spray", Routing::spray}}};
+
+inline constexpr std::array<Named<CpuVendor>, 4> cpu_vendors{
+    {{"intel", CpuVendor::intel}, {"amd", CpuVendor::amd}, {"arm", CpuVendor::arm}, {"power", CpuVendor::power}}};
 
 }  // namespace collsim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -26,7 +27,19 @@ struct Property {
   void (*read)(const yaml::Value&, Topology&);
 };
 
-constexpr std::array<Property, 4> properties{{
+/// `9.0`, as NVIDIA's tables have it, or `90`, as in `sm_90`.
+int read_compute_capability(const yaml::Value& value) {
+  const double number = parse_positive(value.text(), "the compute capability", value.where());
+  const double tenths = number < 30 ? number * 10 : number;
+  if (tenths < 30 || tenths >= 200 || std::abs(tenths - std::round(tenths)) > 1e-9) {
+    throw InputError{value.where(), fmt::format("'{}' is no compute capability; a V100 has 7.0, an A100 8.0, an H100 "
+                                                "9.0 and a B200 10.0",
+                                                value.text())};
+  }
+  return static_cast<int>(std::round(tenths));
+}
+
+constexpr std::array<Property, 7> properties{{
     {"routing", false,
      [](const yaml::Value& value, Topology& topology) {
        topology.routing = yaml::read_choice(value, routings, "routing");
@@ -39,6 +52,18 @@ constexpr std::array<Property, 4> properties{{
     {"gpu_memory", false,
      [](const yaml::Value& value, Topology& topology) {
        topology.gpu_memory = parse_size(value.text(), value.where());
+     }},
+    {"compute_capability", false,
+     [](const yaml::Value& value, Topology& topology) {
+       topology.hardware.compute_capability = read_compute_capability(value);
+     }},
+    {"cpu_vendor", false,
+     [](const yaml::Value& value, Topology& topology) {
+       topology.hardware.cpu_vendor = yaml::read_choice(value, cpu_vendors, "CPU vendor");
+     }},
+    {"pcie_switches_per_cpu", false,
+     [](const yaml::Value& value, Topology& topology) {
+       topology.hardware.pcie_switches_per_cpu = yaml::read_integer(value, 1, 1024, "pcie_switches_per_cpu");
      }},
 }};
 
@@ -86,9 +111,29 @@ Topology build(Document document, std::span<const Setting> settings, yaml::Reade
   for (const Setting& setting : settings) set_parameter(setting.key, value_of(setting, reader), document.parameters);
   document.parameters.substitute(document.root);
   const yaml::Fields file{document.root,
-                          {"name",  "description", "extends",   "parameters", "ranks",      "switches", "devices",
-                           "links", "striped",     "addresses", "node",       "nodes",      "rack",     "fabric",
-                           "cut",   "degrade",     "cost",      "routing",    "gpu_memory", "library"}};
+                          {"name",
+                           "description",
+                           "extends",
+                           "parameters",
+                           "ranks",
+                           "switches",
+                           "devices",
+                           "links",
+                           "striped",
+                           "addresses",
+                           "node",
+                           "nodes",
+                           "rack",
+                           "fabric",
+                           "cut",
+                           "degrade",
+                           "cost",
+                           "routing",
+                           "gpu_memory",
+                           "library",
+                           "compute_capability",
+                           "cpu_vendor",
+                           "pcie_switches_per_cpu"}};
   if (const yaml::Value* library = file.find("library")) check_library(*library);
 
   Topology topology{.name = file.required("name").text()};

@@ -55,6 +55,17 @@ struct MachineCost {
   bool operator==(const MachineCost&) const = default;
 };
 
+enum class CpuVendor : std::uint8_t { intel, amd, arm, power };
+
+/// What a library asks of a machine that its links don't show. Each is absent unless the file says.
+struct Hardware {
+  std::optional<int> compute_capability;  ///< Of an NVIDIA GPU, in tenths: 90 for an H100.
+  std::optional<CpuVendor> cpu_vendor;
+  std::optional<int> pcie_switches_per_cpu;  ///< The real number, where the graph shows each switch as several.
+
+  bool operator==(const Hardware&) const = default;
+};
+
 struct Topology {
   std::string name;
   int rank_count = 0;
@@ -65,6 +76,7 @@ struct Topology {
   Routing routing = Routing::destination;
   MachineCost cost;
   std::optional<Bytes> gpu_memory;  ///< Of each rank, where the file says.
+  Hardware hardware;
 
   bool operator==(const Topology&) const = default;
 };

@@ -52,9 +52,17 @@ class YamlWriter {
     write_cost(topology_.cost);
     fmt::print(out_, "routing: {}\n", name_of(routings, topology_.routing));
     if (topology_.gpu_memory) fmt::print(out_, "gpu_memory: {}\n", exact_text(*topology_.gpu_memory));
+    write_hardware(topology_.hardware);
   }
 
  private:
+  void write_hardware(const Hardware& hardware) {
+    if (const auto tenths = hardware.compute_capability)
+      fmt::print(out_, "compute_capability: {:.1f}\n", *tenths / 10.0);
+    if (const auto vendor = hardware.cpu_vendor) fmt::print(out_, "cpu_vendor: {}\n", name_of(cpu_vendors, *vendor));
+    if (const auto count = hardware.pcie_switches_per_cpu) fmt::print(out_, "pcie_switches_per_cpu: {}\n", *count);
+  }
+
   bool is_numbered(DeviceId id) const {
     return id < topology_.rank_count && topology_.devices[id].name == std::to_string(id);
   }
