@@ -15,7 +15,7 @@ find_package(TBB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # Lowest layer first. A layer links only those before it.
-set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds formats analysis report)
+set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds libraries formats analysis report)
 foreach(layer IN LISTS COLLSIM_LAYERS)
   add_subdirectory(sim/${layer})
 endforeach()

@@ -1,0 +1,1 @@
+collsim_layer(libraries USES collsim_algorithms PRIVATE collsim_cost Boost::headers fmt::fmt)

@@ -1,0 +1,29 @@
+// NCCL's choice of algorithm and protocol.
+#pragma once
+
+#include <vector>
+
+#include "sim/core/units.h"
+#include "sim/libraries/nccl/environment/environment.h"
+#include "sim/libraries/nccl/search/profile.h"
+#include "sim/libraries/nccl/tuning/call.h"
+
+namespace collsim::nccl {
+
+/// The three figures are those of NCCL's own model. They rank the candidates, and predict nothing.
+struct Candidate {
+  Algorithm algorithm = Algorithm::ring;
+  Protocol protocol = Protocol::simple;
+  Duration latency;
+  Bandwidth bandwidth;
+  Duration score;
+};
+
+/// Whether a collective has algorithms to choose from. The others are sets of sends and receives.
+bool is_tuned(Collective collective);
+
+/// Every eligible pair for a tuned collective, best first: NCCL takes the front one. Throws an InputError that gives
+/// the reasons if the environment leaves none.
+std::vector<Candidate> candidates(const Profile& profile, const Environment& environment, const Call& call);
+
+}  // namespace collsim::nccl

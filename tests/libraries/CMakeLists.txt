@@ -1,0 +1,1 @@
+collsim_tests(libraries collsim_libraries)
