@@ -1,1 +1,2 @@
-collsim_tests(algorithms collsim_algorithms collsim_topology)
+collsim_tests(algorithms collsim_algorithms collsim_engine collsim_topology)
+set_source_files_properties(example_test.cpp PROPERTIES COMPILE_DEFINITIONS COLLSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
