@@ -68,8 +68,9 @@ class Communicator {
   /// Chains in the nodes, and one half of the double binary tree between them.
   ChannelTree tree(int channel) const;
 
-  /// For NVLS, NVLSTree and CollNetDirect. Every node has as many.
-  std::vector<Head> heads(Algorithm algorithm, int node) const;
+  /// For NVLS, NVLSTree and CollNetDirect. Every node has as many. Where a head has several NICs, pairs of channels
+  /// take them in turn.
+  std::vector<Head> heads(Algorithm algorithm, int node, int channel = 0) const;
   /// NVLSTree's tree over one head of every node. Even channels have one tree, and odd ones the other.
   ChannelTree nvls_tree(int head, int channel) const;
 

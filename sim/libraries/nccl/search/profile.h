@@ -18,6 +18,15 @@ struct GraphProfile {
   bool routes_are_alike = true;
 };
 
+/// The member of `graphs` that an algorithm goes by. PAT takes the tree's.
+template <typename Graphs>
+const auto& graph_for(const Graphs& graphs, Algorithm algorithm) {
+  if (algorithm == Algorithm::ring) return graphs.ring;
+  if (algorithm == Algorithm::collnet_direct) return graphs.collnet_direct;
+  if (algorithm == Algorithm::collnet_chain) return graphs.collnet_chain;
+  return algorithm == Algorithm::nvls || algorithm == Algorithm::nvls_tree ? graphs.nvls : graphs.tree;
+}
+
 struct Profile {
   int ranks = 0;
   int nodes = 0;
@@ -39,16 +48,7 @@ struct Profile {
   int p2p_channels_per_peer = 0;
 
   bool has_collnet() const { return collnet_chain.routes > 0; }
-  const GraphProfile& graph_of(Algorithm algorithm) const {
-    switch (algorithm) {
-      case Algorithm::ring: return ring;
-      case Algorithm::collnet_direct: return collnet_direct;
-      case Algorithm::collnet_chain: return collnet_chain;
-      case Algorithm::nvls:
-      case Algorithm::nvls_tree: return nvls;
-      default: return tree;
-    }
-  }
+  const GraphProfile& graph_of(Algorithm algorithm) const { return graph_for(*this, algorithm); }
 };
 
 }  // namespace collsim::nccl

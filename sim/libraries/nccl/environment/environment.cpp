@@ -1,0 +1,152 @@
+#include "sim/libraries/nccl/environment/environment.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/core.h>
+
+#include "sim/core/names.h"
+#include "sim/core/quantity_text.h"
+
+namespace collsim::nccl {
+namespace {
+
+/// What follows the `=`.
+struct Value {
+  std::string text;
+  Location where;
+
+  int integer(int least, int most) const {
+    return static_cast<int>(parse_integer(text, least, most, "the value", where));
+  }
+  bool flag() const { return integer(0, 1) == 1; }
+  int channels() const { return integer(1, 1024); }
+  /// NCCL reads plain numbers only: to it, 8M is 8.
+  Bytes bytes(int least) const {
+    return Bytes{static_cast<double>(parse_integer(text, least, 1 << 30, "the number of bytes", where))};
+  }
+  Bytes buffer() const { return bytes(16384); }
+  Bytes chunk() const { return bytes(2048); }
+
+  PathType level() const {
+    if (text.find_first_not_of("0123456789") != std::string::npos) {
+      return row_named(path_type_names, text, "path type", where).value;
+    }
+    constexpr std::array numbered{PathType::loc, PathType::pix, PathType::pxb, PathType::phb, PathType::sys};
+    return numbered[std::min(integer(0, 1000), 4)];
+  }
+};
+
+struct Variable {
+  std::string_view name;
+  void (*read)(const Value&, Environment&);
+  int since = 0;  ///< The release that brought it, where that is known.
+};
+
+using V = const Value&;
+using E = Environment&;
+
+constexpr auto variables = std::to_array<Variable>({
+    {"NCCL_ALGO", [](V v, E e) { e.algo = parse_algorithms(v.text, e.version, v.where); }},
+    {"NCCL_PROTO", [](V v, E e) { e.proto = parse_protocols(v.text, e.version, v.where); }},
+    {"NCCL_MIN_NCHANNELS", [](V v, E e) { e.min_nchannels = v.integer(0, 1024); }},
+    {"NCCL_MAX_NCHANNELS", [](V v, E e) { e.max_nchannels = v.channels(); }},
+    {"NCCL_MIN_NRINGS", [](V v, E e) { e.min_nchannels = v.integer(0, 1024); }},
+    {"NCCL_MAX_NRINGS", [](V v, E e) { e.max_nchannels = v.channels(); }},
+    {"NCCL_MIN_CTAS", [](V v, E e) { e.min_ctas = v.integer(1, 64); }, 17},
+    {"NCCL_MAX_CTAS", [](V v, E e) { e.max_ctas = v.integer(1, 64); }, 17},
+    {"NCCL_NVLS_NCHANNELS", [](V v, E e) { e.nvls_nchannels = v.integer(1, 64); }, 17},
+    {"NCCL_MIN_P2P_NCHANNELS", [](V v, E e) { e.min_p2p_nchannels = v.integer(1, 64); }},
+    {"NCCL_MAX_P2P_NCHANNELS", [](V v, E e) { e.max_p2p_nchannels = v.integer(1, 64); }},
+    {"NCCL_NCHANNELS_PER_NET_PEER", [](V v, E e) { e.nchannels_per_net_peer = v.integer(1, 64); }},
+    {"NCCL_BUFFSIZE", [](V v, E e) { e.buffsize = v.buffer(); }},
+    {"NCCL_LL_BUFFSIZE", [](V v, E e) { e.ll_buffsize = v.buffer(); }},
+    {"NCCL_LL128_BUFFSIZE", [](V v, E e) { e.ll128_buffsize = v.buffer(); }},
+    {"NCCL_P2P_NET_CHUNKSIZE", [](V v, E e) { e.p2p_net_chunksize = v.chunk(); }},
+    {"NCCL_P2P_PCI_CHUNKSIZE", [](V v, E e) { e.p2p_pci_chunksize = v.chunk(); }},
+    {"NCCL_P2P_NVL_CHUNKSIZE", [](V v, E e) { e.p2p_nvl_chunksize = v.chunk(); }},
+    {"NCCL_NVLS_ENABLE", [](V v, E e) { e.nvls_enable = v.integer(0, 2) > 0; }, 17},
+    {"NCCL_MNNVL_ENABLE", [](V v, E e) { e.mnnvl_enable = v.integer(0, 2) > 0; }},
+    {"NCCL_COLLNET_ENABLE", [](V v, E e) { e.collnet_enable = v.flag(); }},
+    {"NCCL_COLLNET_NODE_THRESHOLD", [](V v, E e) { e.collnet_node_threshold = v.integer(0, 1 << 20); }},
+    {"NCCL_P2P_DISABLE", [](V v, E e) { e.p2p_disable = v.flag(); }},
+    {"NCCL_P2P_LEVEL", [](V v, E e) { e.p2p_level = v.level(); }},
+    {"NCCL_SHM_DISABLE", [](V v, E e) { e.shm_disable = v.flag(); }},
+    {"NCCL_NET", [](V v, E e) { e.net_is_socket = same_name(v.text, "Socket"); }},
+    {"NCCL_IB_DISABLE", [](V v, E e) { e.ib_disable = v.flag(); }},
+    {"NCCL_IB_HCA", [](V v, E e) { e.ib_hca = parse_nic_filter(v.text, v.where); }},
+    {"NCCL_NET_GDR_LEVEL", [](V v, E e) { e.net_gdr_level = v.level(); }},
+    {"NCCL_NET_GDR_READ", [](V v, E e) { e.net_gdr_read = v.flag(); }},
+    {"NCCL_PXN_DISABLE", [](V v, E e) { e.pxn_disable = v.flag(); }},
+    {"NCCL_P2P_PXN_LEVEL", [](V v, E e) { e.p2p_pxn_level = static_cast<PxnLevel>(v.integer(0, 2)); }},
+    {"NCCL_CROSS_NIC", [](V v, E e) { e.cross_nic = static_cast<CrossNic>(v.integer(0, 2)); }},
+    {"NCCL_IB_QPS_PER_CONNECTION", [](V v, E e) { e.ib_qps_per_connection = v.integer(1, 128); }},
+    {"NCCL_IB_SPLIT_DATA_ON_QPS", [](V v, E e) { e.ib_split_data_on_qps = v.flag(); }},
+    {"NCCL_IB_ADAPTIVE_ROUTING", [](V v, E e) { e.ib_adaptive_routing = v.flag(); }},
+    {"NCCL_IB_AR_THRESHOLD", [](V v, E e) { e.ib_ar_threshold = v.bytes(0); }},
+    {"NCCL_SOCKET_NTHREADS", [](V v, E e) { e.socket_nthreads = v.integer(1, 16); }},
+    {"NCCL_NSOCKS_PERTHREAD", [](V v, E e) { e.nsocks_perthread = v.integer(1, 64); }},
+});
+
+/// Names that blog posts give, and what to use instead.
+constexpr auto made_up = std::to_array<Named<std::string_view>>({
+    {"NCCL_NCHANNELS",
+     "NCCL_MIN_NCHANNELS and NCCL_MAX_NCHANNELS, or NCCL_MIN_CTAS and NCCL_MAX_CTAS, bound the channels"},
+    {"NCCL_DAS_SELECT_THRESHOLD_MS", "it chooses its algorithm by a fixed formula, which NCCL_ALGO overrides"},
+});
+
+void assign(const std::string& assignment, Environment& environment) {
+  const Location where{"--env " + assignment};
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) throw InputError{where, "write NAME=VALUE, such as NCCL_ALGO=Ring"};
+  const std::string name = boost::to_upper_copy(boost::trim_copy(assignment.substr(0, equals)));
+  const auto is_padding = [](char letter) {
+    return std::string_view{" \t\r\n\"'"}.find(letter) != std::string_view::npos;
+  };
+  const Value value{boost::trim_copy_if(assignment.substr(equals + 1), is_padding), where};
+
+  if (const auto* myth = std::ranges::find(made_up, name, &Named<std::string_view>::name); myth != made_up.end()) {
+    throw InputError{where, fmt::format("NCCL has no variable {}, whatever blog posts say; {}", name, myth->value)};
+  }
+  if (!name.starts_with("NCCL_") && !name.starts_with("HCCL_")) {
+    throw InputError{where, fmt::format("'{}' is no variable of NCCL's, whose names start with NCCL_", name)};
+  }
+  const auto* variable = std::ranges::find(variables, name, &Variable::name);
+  if (variable == variables.end()) {
+    environment.warnings.push_back(fmt::format("{} is ignored: the model of NCCL does not go by it", name));
+  } else if (environment.version.minor < variable->since) {
+    environment.warnings.push_back(fmt::format("{} is ignored: it came with NCCL 2.{}", name, variable->since));
+  } else {
+    variable->read(value, environment);
+  }
+}
+
+void check_together(const Environment& environment) {
+  constexpr int most_streams = 64;
+  if (environment.socket_streams() > most_streams) {
+    throw InputError{fmt::format("NCCL_SOCKET_NTHREADS times NCCL_NSOCKS_PERTHREAD is {}, and may be at most {}",
+                                 environment.socket_streams(), most_streams)};
+  }
+  if (environment.min_ctas && environment.max_ctas && environment.min_ctas > environment.max_ctas) {
+    throw InputError{fmt::format("NCCL_MIN_CTAS is {}, and may be at most NCCL_MAX_CTAS, which is {}",
+                                 *environment.min_ctas, *environment.max_ctas)};
+  }
+}
+
+}  // namespace
+
+Environment parse_environment(std::span<const std::string> assignments, Version version) {
+  Environment environment{.version = version};
+  if (version.minor > Version::newest) {
+    environment.warnings.push_back(fmt::format("NCCL {} is modelled as {}, the newest that the model knows",
+                                               to_string(version), to_string(Version{})));
+  }
+  for (const std::string& assignment : assignments) assign(assignment, environment);
+  check_together(environment);
+  return environment;
+}
+
+}  // namespace collsim::nccl

@@ -1,0 +1,24 @@
+// All the graphs of one kind of node.
+#pragma once
+
+#include <vector>
+
+#include "sim/libraries/nccl/search/packer.h"
+
+namespace collsim::nccl {
+
+/// Each route of `nvls` and `collnet_direct` is just a head. A graph that the node can't have is empty.
+struct NodePlan {
+  NodePlan(const NodeGraph& node, const Machine& machine, const Environment& environment, int node_count);
+
+  const Graph& graph_of(Algorithm algorithm) const;
+
+  NodePaths paths;
+  Graph ring;
+  Graph tree;
+  Graph nvls;
+  Graph collnet_chain;
+  Graph collnet_direct;
+};
+
+}  // namespace collsim::nccl
