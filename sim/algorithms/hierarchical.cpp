@@ -1,7 +1,10 @@
 #include "sim/algorithms/hierarchical.h"
 
+#include <bit>
+
 #include "sim/algorithms/patterns/bruck.h"
 #include "sim/algorithms/patterns/direct.h"
+#include "sim/algorithms/patterns/halving_doubling.h"
 #include "sim/algorithms/patterns/two_level.h"
 #include "sim/algorithms/planning/layout.h"
 #include "sim/schedule/compose.h"
@@ -16,6 +19,13 @@ Pattern node_all_gather(int size) {
   return size <= largest_direct_node ? direct_all_gather(size) : pat_all_gather(size);
 }
 
+/// Both keep their largest transfers between near nodes. Swapping partners stay under one switch longer than PAT's do,
+/// but for other counts PAT spares the folding.
+Pattern rail_all_reduce(int nodes) {
+  if (std::has_single_bit(static_cast<unsigned>(nodes))) return rabenseifner_all_reduce(nodes);
+  return then(reversed(pat_all_gather(nodes), Action::reduce), pat_all_gather(nodes));
+}
+
 Pattern all_gather_for(const Layout& layout) {
   return two_level_all_gather(node_all_gather(layout.node_size), pat_all_gather(layout.nodes));
 }
@@ -24,11 +34,9 @@ Pattern all_gather_for(const Layout& layout) {
 
 Plan hierarchical_all_reduce(const Job& job) {
   const Layout layout = layout_with_guests(clusters_of(job.network, job.group));
-  // PAT needs no power of two, and keeps its largest transfers between near nodes.
-  const Pattern gather = pat_all_gather(layout.nodes);
-  const Pattern along_rails = then(reversed(gather, Action::reduce), gather);
-  return on_ranks(job, two_level_all_reduce(node_all_gather(layout.node_size), along_rails, layout.guests, then),
-                  layout.ranks);
+  return on_ranks(
+      job, two_level_all_reduce(node_all_gather(layout.node_size), rail_all_reduce(layout.nodes), layout.guests, then),
+      layout.ranks);
 }
 
 Plan hierarchical_all_gather(const Job& job) {

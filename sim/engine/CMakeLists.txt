@@ -1,1 +1,1 @@
-collsim_layer(engine USES collsim_cost)
+collsim_layer(engine USES collsim_cost PRIVATE TBB::tbb)

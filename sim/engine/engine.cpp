@@ -1,17 +1,180 @@
 #include "sim/engine/engine.h"
 
+#include <algorithm>
+#include <atomic>
+
 #include "sim/cost/network_pricer.h"
+#include "sim/engine/memory.h"
+#include "sim/engine/shortcuts/over_chunks.h"
+#include "sim/engine/shortcuts/over_rounds.h"
 
 namespace collsim {
+namespace {
+
+/// Folding lists one round of every step, which for more transfers than this would take over a gigabyte.
+constexpr std::int64_t most_transfers_folded = 6'000'000;
+/// Folding is exact, so it goes first unless it would take a second or so.
+constexpr std::int64_t most_transfers_folded_first = 1'000'000;
+/// Up to this many take a few seconds, and are simulated one by one wherever a shortcut is in any doubt.
+constexpr std::int64_t most_transfers_insisted_on = 5'000'000;
+/// Counting loads for more would take minutes.
+constexpr std::int64_t most_transfers_counted = 5'000'000'000;
+
+/// Reports a run's work, whichever way it gets done, so that by the end it has reported all of it.
+class Meter {
+ public:
+  Meter(Progress* progress, std::int64_t work) : progress_{progress}, left_{work} {}
+
+  /// For a simulation of `transfers` that stands for a `share` of the work that is left.
+  Reporter reporter(std::int64_t transfers, double share) {
+    if (progress_ == nullptr) return {};
+    const double weight =
+        share * static_cast<double>(left_) / static_cast<double>(std::max<std::int64_t>(transfers, 1));
+    return [this, weight](std::int64_t done) { report(static_cast<std::int64_t>(static_cast<double>(done) * weight)); };
+  }
+
+  void finish() {
+    if (progress_ != nullptr) report(left_);
+  }
+
+ private:
+  void report(std::int64_t work) {
+    left_ -= work;
+    progress_->advance(work);
+  }
+
+  Progress* progress_;
+  std::atomic<std::int64_t> left_;
+};
+
+}  // namespace
+
+/// One run of an engine: the schedule at one scale, folded if it can be.
+class Engine::Run {
+ public:
+  Run(const Engine& engine, Scale scale, Budget budget)
+      : engine_{engine}, scale_{scale}, budget_{budget}, meter_{engine.settings_.progress, engine.work(scale)} {}
+
+  std::optional<Outcome> outcome() {
+    std::optional<Outcome> outcome = may_cut_short(engine_.work(scale_)) ? by_shortcuts() : by_events();
+    meter_.finish();
+    return outcome;
+  }
+
+ private:
+  bool may_cut_short(std::int64_t transfers) const {
+    const EngineSettings& settings = engine_.settings_;
+    return !settings.exact && settings.observer == nullptr && transfers >= settings.least_transfers_cut_short;
+  }
+
+  std::optional<Outcome> by_shortcuts() {
+    if (engine_.census_.distinct <= most_transfers_folded_first) fold_ = engine_.fold();
+    if (fold_ == nullptr || may_cut_short(census_of(schedule()).transfers)) {
+      if (std::optional<Outcome> outcome = in_lockstep()) return outcome;
+    }
+    if (engine_.census_.distinct <= most_transfers_folded) fold_ = engine_.fold();
+
+    std::optional<Outcome> outcome = by_extrapolation();
+    if (!outcome) outcome = by_events();
+    if (!outcome || fold_ == nullptr) return outcome;
+    if (outcome->shortcuts.empty() && hangs_on_rounding(outcome->time)) {
+      fold_ = nullptr;
+      return by_events();
+    }
+    outcome->transfers = fold_->transfers_per_chunk() * scale_.chunks;
+    outcome->shortcuts.insert(outcome->shortcuts.begin(), "fold");
+    return outcome;
+  }
+
+  /// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample, so if
+  /// every event can be afforded we give the same sample as `exact` does.
+  bool hangs_on_rounding(Duration time) {
+    if (scale_.chunks < shortest_worth_cutting ||
+        engine_.work(scale_) > std::min(most_transfers_insisted_on, budget_.transfers))
+      return false;
+    constexpr double nudge = 1 + 1e-10;
+    return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
+  }
+
+  std::optional<Outcome> in_lockstep() const {
+    if (scale_.chunks > 1 || engine_.census_.distinct > std::min(most_transfers_counted, budget_.counted))
+      return std::nullopt;
+    const Lockstep* lockstep = engine_.lockstep();
+    std::optional<Outcome> outcome = lockstep != nullptr ? lockstep->at(scale_.factor) : std::nullopt;
+    if (outcome) outcome->shortcuts = {"lockstep"};
+    return outcome;
+  }
+
+  std::optional<Outcome> by_extrapolation() {
+    const Schedule whole = schedule();
+    const Census census = census_of(whole);
+    if (!may_cut_short(census.transfers) || census.most_in_flight > budget_.in_flight) return std::nullopt;
+    if (!whole.is_steady()) return std::nullopt;
+
+    constexpr double share_of_a_trial = 0.25;
+    TrialRunner runner{
+        [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
+        std::min(census.transfers / 2, budget_.transfers)};
+    std::optional<Outcome> outcome;
+    const RepeatLengths repeats = long_repeats(whole);
+    if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > scale_.chunks; })) {
+      outcome = extrapolate_rounds(whole, repeats, runner);
+    } else if (scale_.chunks >= shortest_worth_cutting) {
+      outcome =
+          extrapolate_chunks(whole, pace_of(whole, *pricer()), census.transfers > most_transfers_insisted_on, runner);
+    }
+    if (outcome) outcome->shortcuts = {"extrapolation"};
+    return outcome;
+  }
+
+  std::optional<Outcome> by_events() {
+    const Schedule whole = schedule();
+    const Census census = census_of(whole);
+    if (census.transfers > budget_.transfers || census.most_in_flight > budget_.in_flight) return std::nullopt;
+    return simulate(whole, 1, nullptr);
+  }
+
+  Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) {
+    const Census census = census_of(schedule);
+    require_memory_for(census);
+    return simulate_every_event(
+        schedule, *pricer(),
+        {meter_.reporter(census.transfers, share_of_work), engine_.settings_.observer, lane_times});
+  }
+
+  Schedule schedule() const {
+    return (fold_ != nullptr ? fold_->schedule() : engine_.schedule_).scaled(scale_.factor, scale_.chunks);
+  }
+
+  std::unique_ptr<Pricer> pricer() const {
+    if (fold_ != nullptr) return std::make_unique<FoldPricer>(*fold_);
+    return std::make_unique<NetworkPricer>(engine_.network_, engine_.schedule_, engine_.settings_.seed);
+  }
+
+  const Engine& engine_;
+  Scale scale_;
+  Budget budget_;
+  Meter meter_;
+  const Fold* fold_ = nullptr;
+};
 
 Engine::Engine(const Network& network, Schedule schedule, EngineSettings settings)
     : network_{network}, schedule_{std::move(schedule)}, settings_{settings}, census_{census_of(schedule_)} {}
 
-std::optional<Outcome> Engine::run(Scale scale, Budget budget) const {
-  if (work(scale) > budget.transfers || census_.most_in_flight > budget.in_flight) return std::nullopt;
-  NetworkPricer pricer{network_, schedule_, settings_.seed};
-  return simulate_every_event(schedule_.scaled(scale.factor, scale.chunks), pricer,
-                              {settings_.progress, settings_.observer});
+std::optional<Outcome> Engine::run(Scale scale, Budget budget) const { return Run{*this, scale, budget}.outcome(); }
+
+const Fold* Engine::fold() const {
+  const std::optional<Fold>& fold = fold_.get([&] {
+    NetworkPricer pricer{network_, schedule_, settings_.seed};
+    return Fold::of(schedule_, pricer);
+  });
+  return fold ? &*fold : nullptr;
+}
+
+const Lockstep* Engine::lockstep() const {
+  const std::optional<Lockstep>& lockstep =
+      lockstep_.get([&] { return Lockstep::of(network_, schedule_, settings_.seed, settings_.progress); });
+  return lockstep ? &*lockstep : nullptr;
 }
 
 }  // namespace collsim

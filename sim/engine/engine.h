@@ -5,7 +5,11 @@
 #include <limits>
 #include <optional>
 
+#include "sim/core/lazy.h"
+#include "sim/core/progress.h"
 #include "sim/core/random.h"
+#include "sim/engine/shortcuts/fold.h"
+#include "sim/engine/shortcuts/lockstep.h"
 #include "sim/engine/simulation.h"
 #include "sim/routing/network.h"
 #include "sim/schedule/census.h"
@@ -18,15 +22,18 @@ struct Scale {
   int chunks = 1;
 };
 
-/// The most that may be simulated event by event.
+/// The most transfers that a run may take on.
 struct Budget {
-  std::int64_t transfers = std::numeric_limits<std::int64_t>::max();
+  std::int64_t transfers = std::numeric_limits<std::int64_t>::max();  ///< Event by event.
   std::int64_t in_flight = std::numeric_limits<std::int64_t>::max();
+  std::int64_t counted = std::numeric_limits<std::int64_t>::max();  ///< Just routed, for their loads.
 };
 
 struct EngineSettings {
   Seed seed = 0;       ///< For `ecmp` routing.
   bool exact = false;  ///< Take no shortcut. Nor is any taken if there is an observer.
+  /// A run of fewer transfers is quick as it is, and takes no shortcut.
+  std::int64_t least_transfers_cut_short = 50'000;
   Progress* progress = nullptr;
   Observer* observer = nullptr;
 };
@@ -45,10 +52,18 @@ class Engine {
   std::optional<Outcome> run(Scale scale, Budget budget = {}) const;
 
  private:
+  class Run;
+
+  /// These serve every scale. Each is null if it does not apply.
+  const Fold* fold() const;
+  const Lockstep* lockstep() const;
+
   const Network& network_;
   Schedule schedule_;
   EngineSettings settings_;
   Census census_;
+  Lazy<std::optional<Fold>> fold_;
+  Lazy<std::optional<Lockstep>> lockstep_;
 };
 
 }  // namespace collsim

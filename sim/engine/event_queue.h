@@ -18,12 +18,8 @@ namespace collsim {
 template <typename Event>
 class EventQueue {
  public:
-  struct Timed {
-    Duration time;
-    Event event;
-  };
-
   bool empty() const { return heap_.empty(); }
+  /// Times that differ by rounding alone count as one instant, which keeps lockstep from crumbling.
   bool has_event_at(Duration time) const { return !heap_.empty() && heap_.front().time <= time * (1 + rounding); }
 
   void push(Duration time, Event event) {
@@ -38,19 +34,20 @@ class EventQueue {
     recent = {time, node};
   }
 
-  /// Moves the events of the next instant into `batch`. Times that differ by rounding alone count as one instant, which
-  /// keeps lockstep from crumbling; the last event of the batch has the latest.
-  void pop_instant(std::vector<Timed>& batch) {
-    batch.clear();
-    const Duration instant = heap_.front().time;
-    while (has_event_at(instant)) {
+  /// Calls `take(time, event)`, which may push, for each event of the next instant. An instant lasts until a gap that
+  /// is more than rounding, so that it never parts two events which should coincide.
+  template <typename Take>
+  void pop_instant(const Take& take) {
+    for (Duration instant = heap_.front().time; has_event_at(instant);) {
       std::ranges::pop_heap(heap_, std::greater{});
       const Chain chain = heap_.back();
       heap_.pop_back();
-      if (Chain& recent = recent_[slot_for(chain.time)]; recent.time == chain.time) recent.node = none;
+      instant = chain.time;
+      if (Chain& recent = recent_[slot_for(instant)]; recent.time == instant) recent.node = none;
       for (std::uint32_t node = chain.node; node != none;) {
-        batch.push_back({chain.time, nodes_[node].event});
+        const Event event = nodes_[node].event;
         node = std::exchange(nodes_[node].next, std::exchange(free_, node));
+        take(instant, event);
       }
     }
   }

@@ -1,7 +1,5 @@
 #include "sim/engine/flow_clock.h"
 
-#include <algorithm>
-
 namespace collsim {
 
 FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size) {
@@ -16,9 +14,7 @@ std::span<const FlowId> FlowClock::advance() {
   while (drained_.empty()) {
     // Rates matter only once time moves on, so all that happens in one instant is solved for together.
     if (!events_.has_event_at(now_)) update_rates();
-    events_.pop_instant(batch_);
-    now_ = std::max(now_, batch_.back().time);
-    for (const auto [time, flow] : batch_) handle(flow, time);
+    events_.pop_instant([&](Duration time, FlowId flow) { handle(flow, time); });
   }
   in_flight_ -= std::ssize(drained_);
   return drained_;
@@ -38,15 +34,15 @@ void FlowClock::update_rates() {
 void FlowClock::handle(FlowId flow, Duration time) {
   Timing& timing = timings_[flow];
   if (timing.reminder != time) return;
+  if (timing.draining && timing.finish > time) return remind(flow, timing, timing.finish);
   timing.reminder = Duration::infinite();
+  now_ = time;
   if (timing.size == Bytes{}) {
     drained_.push_back(flow);
   } else if (!timing.draining) {
     timing.draining = true;
     timing.rate = {};
     shares_.start(flow);
-  } else if (timing.finish > now_) {
-    remind(flow, timing, timing.finish);
   } else {
     shares_.stop(flow);
     drained_.push_back(flow);

@@ -53,7 +53,6 @@ class FlowClock {
   FairShare shares_;
   EventQueue<FlowId> events_;
   std::vector<Timing> timings_;
-  std::vector<EventQueue<FlowId>::Timed> batch_;
   std::vector<FlowId> drained_;
   Duration now_;
   std::int64_t in_flight_ = 0;

@@ -89,7 +89,7 @@ class Simulation {
   }
 
   void report_progress() {
-    if (audience_.progress != nullptr) audience_.progress->advance(transfer_count_ - reported_);
+    if (audience_.report) audience_.report(transfer_count_ - reported_);
     reported_ = transfer_count_;
   }
 

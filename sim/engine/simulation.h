@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "sim/core/progress.h"
 #include "sim/core/units.h"
 #include "sim/cost/pricer.h"
 #include "sim/engine/observer.h"
@@ -25,9 +25,12 @@ struct Outcome {
   std::vector<std::string> shortcuts;
 };
 
+/// Is told now and then how many more transfers have been simulated. It may throw, to stop the simulation.
+using Reporter = std::function<void(std::int64_t transfers)>;
+
 /// Those who want to know how a simulation goes.
 struct Audience {
-  Progress* progress = nullptr;  ///< Is told of each transfer.
+  Reporter report;
   Observer* observer = nullptr;
   std::vector<LaneTimes>* lane_times = nullptr;  ///< Is filled in, by part, lane and member.
 };

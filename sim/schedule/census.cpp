@@ -21,6 +21,7 @@ Census census_of(const Program& program, const Program::Lane& lane) {
       }
     }
     census.transfers += width * step.rounds;
+    census.distinct += width;
     census.most_in_flight = std::max(census.most_in_flight, width);
   }
   return census;
@@ -34,6 +35,7 @@ Census census_of(const Schedule& schedule) {
     for (const Program::Lane& lane : part.program->lanes) {
       const Census census = census_of(*part.program, lane);
       total.transfers += census.transfers * part.chunks;
+      total.distinct += census.distinct;
       total.most_in_flight += census.most_in_flight;
     }
   }

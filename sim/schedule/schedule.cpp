@@ -24,6 +24,13 @@ bool Schedule::works_in_switches() const {
       parts, [](const Part& part) { return std::ranges::any_of(part.program->sends, &Program::Send::in_switches); });
 }
 
+bool Schedule::is_steady() const {
+  return std::ranges::all_of(parts, [](const Part& part) {
+    return std::ranges::all_of(part.program->steps,
+                               [&](const Program::Step& step) { return part.program->is_steady(step); });
+  });
+}
+
 Schedule Schedule::scaled(double factor, int chunks) const {
   Schedule copy = *this;
   for (Part& part : copy.parts) {

@@ -1,6 +1,7 @@
 // Everything that takes time is a schedule: programs, placed on ranks, with sizes.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "sim/schedule/program.h"
 
 namespace collsim {
+
+class Carrier;
 
 /// One copy of a program, working on data of its own.
 struct Part {
@@ -20,17 +23,32 @@ struct Part {
   /// A lane may run a send at most this many turns ahead of its deliveries, as a connection's buffer allows. 0 is no
   /// limit.
   int window = 0;
+  std::shared_ptr<const Carrier> carrier;  ///< A library's way to move the bytes. With none, they cost α, β and γ.
 
   Bytes slot_size() const { return size / chunks / static_cast<double>(program->slots); }
+};
+
+/// What it costs to call a library, over and over as benchmarks do.
+struct CallCost {
+  Duration start;  ///< Passes before the first step.
+  Duration floor;  ///< The host needs this for each call, while the devices work on the one before.
+  /// If some ranks start the next call before others have ended this one, so many are run in a row for their mean.
+  int overlapping = 1;
+
+  /// Of one call, given the time that the steps of all the overlapping ones take.
+  Duration time_of_one(Duration steps) const { return std::max(floor, start + steps / overlapping); }
 };
 
 /// The parts run at once, and meet only on the links and reducers that they share.
 struct Schedule {
   std::vector<Part> parts;
+  CallCost call;
 
   /// Those that take part, in order. They may relay for each other.
   std::vector<Rank> ranks() const;
   bool works_in_switches() const;
+  /// Whether every round of a step makes the same transfers.
+  bool is_steady() const;
   /// The same schedule on `factor` times the data, cut into `chunks`.
   Schedule scaled(double factor, int chunks) const;
 };

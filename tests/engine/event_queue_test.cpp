@@ -6,11 +6,8 @@ namespace collsim {
 namespace {
 
 std::vector<int> next_instant(EventQueue<int>& queue) {
-  std::vector<EventQueue<int>::Timed> batch;
-  queue.pop_instant(batch);
   std::vector<int> events;
-  events.reserve(batch.size());
-  for (const auto& timed : batch) events.push_back(timed.event);
+  queue.pop_instant([&](Duration /*time*/, int event) { events.push_back(event); });
   return events;
 }
 

@@ -1,0 +1,78 @@
+#include "sim/engine/shortcuts/pace.h"
+
+#include <algorithm>
+
+#include "sim/cost/journeys.h"
+
+namespace collsim {
+namespace {
+
+/// Calls `visit(leg, size)` for each leg that a member starts in one round of a step.
+template <typename Visit>
+void for_each_leg_of(const Schedule& schedule, Pricer& pricer, std::int32_t part, const Program::Step& step, int member,
+                     const Visit& visit) {
+  for (std::int32_t send = step.sends.first; send < step.sends.end; ++send) {
+    for_each_journey(schedule, part, send, member, 0, [&](const Journey& journey, std::int64_t slots) {
+      const Bytes size = schedule.parts[part].slot_size() * static_cast<double>(slots);
+      for_each_leg(pricer, journey, [&](const Leg& leg) { visit(leg, size); });
+    });
+  }
+}
+
+/// Calls `visit(part, steps, member)` for each member of each lane.
+template <typename Visit>
+void for_each_runner(const Schedule& schedule, const Visit& visit) {
+  for (std::int32_t part = 0; part < std::ssize(schedule.parts); ++part) {
+    const Program& program = *schedule.parts[part].program;
+    for (const Program::Lane& lane : program.lanes) {
+      for (int member = lane.members.first; member < lane.members.end; ++member)
+        visit(part, lane.steps.of(program.steps), member);
+    }
+  }
+}
+
+void widen(Pace& pace, Duration alone, Duration crowded) {
+  pace.alone = std::max(pace.alone, alone);
+  pace.crowded = std::max(pace.crowded, crowded);
+}
+
+}  // namespace
+
+Pace pace_of(const Schedule& schedule, Pricer& pricer) {
+  const std::span<const Bandwidth> capacities = pricer.capacities();
+  std::vector<Bytes> carried(capacities.size());
+  std::vector<double> sharers(capacities.size());
+  for_each_runner(schedule, [&](std::int32_t part, std::span<const Program::Step> steps, int member) {
+    for (const Program::Step& step : steps) {
+      for_each_leg_of(schedule, pricer, part, step, member, [&](const Leg& leg, Bytes size) {
+        for (const auto [resource, weight] : leg.uses) {
+          carried[resource] += size * weight * step.rounds;
+          sharers[resource] += weight;
+        }
+      });
+    }
+  });
+
+  Pace pace;
+  for (std::size_t resource = 0; resource < capacities.size(); ++resource)
+    pace.loaded = std::max(pace.loaded, carried[resource] / capacities[resource]);
+  for_each_runner(schedule, [&](std::int32_t part, std::span<const Program::Step> steps, int member) {
+    Pace lane;
+    for (const Program::Step& step : steps) {
+      Pace round;
+      for_each_leg_of(schedule, pricer, part, step, member, [&](const Leg& leg, Bytes size) {
+        if (!leg.holds_lane) return;
+        for (const auto [resource, weight] : leg.uses) {
+          widen(round, leg.latency + size * weight / capacities[resource],
+                leg.latency + size * sharers[resource] / capacities[resource]);
+        }
+      });
+      lane.alone += round.alone * step.rounds;
+      lane.crowded += round.crowded * step.rounds;
+    }
+    widen(pace, lane.alone, lane.crowded);
+  });
+  return pace;
+}
+
+}  // namespace collsim

@@ -1,0 +1,23 @@
+// Limits on how long one chunk can take once a pipeline is full.
+#pragma once
+
+#include <algorithm>
+
+#include "sim/cost/pricer.h"
+#include "sim/schedule/schedule.h"
+
+namespace collsim {
+
+struct Pace {
+  Duration alone;    ///< The slowest lane needs this long for a chunk even if it shares nothing.
+  Duration loaded;   ///< The busiest resource needs this long.
+  Duration crowded;  ///< No lane is busy longer, even if all lanes always send at once.
+
+  Duration fastest() const { return std::max(alone, loaded); }
+  Duration slowest() const { return std::max(crowded, loaded); }
+};
+
+/// Every step must be steady.
+Pace pace_of(const Schedule& schedule, Pricer& pricer);
+
+}  // namespace collsim
