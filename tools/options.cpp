@@ -1,6 +1,5 @@
 #include "tools/options.h"
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -9,7 +8,7 @@
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/faults.h"
-#include "sim/topology/load.h"
+#include "sim/topology/kinds.h"
 #include "tools/interrupt.h"
 
 namespace collsim {
@@ -22,11 +21,8 @@ constexpr Option cut_option{"cut", "A[:B]", "remove a device, or the link betwee
 constexpr Option degrade_option{"degrade", "A[:B]=FACTOR",
                                 "scale the bandwidth of a device's links, or of one link; repeatable", 0, true};
 
-constexpr Option library_option{"library", "NAME", "whose overheads apply: ideal (default) adds none"};
 constexpr Option exact_option{"exact", "", "simulate every transfer, with no shortcut"};
 constexpr Option seed_option{"seed", "N", "seeds all randomness (default: 0)"};
-
-constexpr std::array<Choice, 1> libraries{{{"ideal"}}};
 
 Setting parse_setting(const Value& value) {
   const std::size_t equals = value.text.find('=');
@@ -40,10 +36,14 @@ Setting parse_setting(const Value& value) {
 
 OptionGroup topology_options() { return {"Topology", {set_option, cut_option, degrade_option}}; }
 
-Topology read_topology(const Arguments& arguments) {
+std::vector<Setting> read_settings(const Arguments& arguments) {
   std::vector<Setting> settings;
   for (const Value& value : arguments.all(set_option)) settings.push_back(parse_setting(value));
-  Topology topology = load_topology(arguments.operands.front(), settings);
+  return settings;
+}
+
+Topology read_topology(const Arguments& arguments) {
+  Topology topology = load_topology(arguments.operands.front(), read_settings(arguments));
   if (arguments.has(cut_option) || arguments.has(degrade_option)) {
     Faults faults{topology};
     for (const Value& value : arguments.all(degrade_option)) faults.degrade(value.text, value.where);
@@ -52,16 +52,14 @@ Topology read_topology(const Arguments& arguments) {
   return topology;
 }
 
-void check_choice(const Arguments& arguments, const Option& option, std::span<const Choice> choices) {
-  if (const std::optional<Value> value = arguments.one(option)) {
-    row_named(choices, value->text, option.name, value->where);
-  }
+std::optional<LibraryName> read_library_name(const Arguments& arguments) {
+  const std::optional<Value> value = arguments.one(library_option);
+  return value ? std::optional{row_named(library_names, value->text, "library", value->where).value} : std::nullopt;
 }
 
-OptionGroup simulation_options() { return {"Simulation", {library_option, exact_option, seed_option}}; }
+OptionGroup simulation_options() { return {"Simulation", {exact_option, seed_option}}; }
 
 SimulationOptions read_simulation_options(const Arguments& arguments) {
-  check_choice(arguments, library_option, libraries);
   SimulationOptions options{.exact = arguments.has(exact_option), .progress = &program_progress()};
   if (const std::optional<Value> value = arguments.one(seed_option)) {
     options.seed = parse_integer(value->text, 0, largest_seed, "the seed", value->where);

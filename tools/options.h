@@ -1,26 +1,23 @@
 // The groups of options that commands share, each with the function that reads it.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <vector>
 
 #include "sim/analysis/request.h"
 #include "sim/report/format.h"
-#include "sim/topology/topology.h"
+#include "sim/topology/load.h"
 #include "tools/command.h"
 
 namespace collsim {
 
 OptionGroup topology_options();
+std::vector<Setting> read_settings(const Arguments& arguments);
 /// Loads the first operand, with its settings and faults.
 Topology read_topology(const Arguments& arguments);
 
-struct Choice {
-  std::string_view name;
-};
-
-/// For an option that has no effect on the result.
-void check_choice(const Arguments& arguments, const Option& option, std::span<const Choice> choices);
+inline constexpr Option library_option{"library", "NAME",
+                                       "whose choices and costs apply (default: the topology's); ideal has none"};
+std::optional<LibraryName> read_library_name(const Arguments& arguments);
 
 OptionGroup simulation_options();
 SimulationOptions read_simulation_options(const Arguments& arguments);

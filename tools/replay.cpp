@@ -12,6 +12,8 @@ namespace {
 std::string execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const SimulationOptions options = read_simulation_options(arguments);
+  if (read_library_name(arguments).value_or(LibraryName::ideal) != LibraryName::ideal)
+    throw InputError{{"--library"}, "plain traffic goes through no library; choose one of: ideal"};
   const Topology topology = read_topology(arguments);
   const Traffic traffic = load_traffic(arguments.operands[1], topology);
   return report_results(topology, std::array{replay(topology, traffic, options)}, format);
@@ -29,7 +31,10 @@ Command replay_command() {
           "`after` is empty, or the ids, with spaces between, of the flows that must end first.",
       .examples = {"collsim replay examples/two-leaves.yaml examples/traffic.csv",
                    "collsim replay fat-tree examples/traffic.csv --set routing=ecmp --seed 7 --format json"},
-      .option_groups = {topology_options(), simulation_options(), output_options()},
+      .option_groups = {{"Library", {{library_option.name, "NAME", "only ideal, whatever the topology's"}}},
+                        topology_options(),
+                        simulation_options(),
+                        output_options()},
       .execute = execute,
   };
 }

@@ -6,12 +6,14 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "sim/analysis/placement.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/matrix_csv.h"
 #include "sim/formats/rank_list.h"
+#include "sim/topology/kinds.h"
 #include "tools/options.h"
 #include "tools/sizes.h"
 
@@ -21,9 +23,10 @@ namespace {
 constexpr int most_channels = 1024;
 
 constexpr Option collective_option{"collective", "NAME", "one from `collsim list` (default: all-reduce)"};
-constexpr Option channels_option{"channels", "K", "run K copies at once, on 1/K of the data each (default: 1)"};
-constexpr Option datatype_option{"datatype", "TYPE", "as in nccl-tests; it does not change ideal's times", 'd'};
-constexpr Option operation_option{"op", "OP", "as in nccl-tests; it does not change ideal's times", 'o'};
+constexpr Option channels_option{"channels", "K",
+                                 "run K copies at once, on 1/K of the data each (default: the library's count, or 1)"};
+constexpr Option datatype_option{"datatype", "TYPE", "as in nccl-tests (default: float); it can rule out NVLS", 'd'};
+constexpr Option operation_option{"op", "OP", "as in nccl-tests (default: sum); it can rule out NVLS", 'o'};
 constexpr Option root_option{"root", "N", "the root's position in its group, from 0 (default: 0)", 'r'};
 constexpr Option matrix_option{"matrix", "FILE", "an uneven all-to-all: a square CSV of sizes, a row a sender"};
 
@@ -31,6 +34,15 @@ constexpr Option ranks_option{"ranks", "LIST", "those that take part, such as 0-
 constexpr Option placement_option{"placement", "P",
                                   "their order: packed (default), spread, random, or a file that lists them"};
 constexpr Option split_option{"split", "OP:N", "several groups at once, by position: MOD:8, DIV:8, AND:0x7, OR:0x7"};
+
+constexpr Option version_option{"library-version", "V", "leave out what that release lacks, such as 2.18"};
+constexpr Option launch_option{"launch", "MODE", "process-per-gpu (default), thread-per-gpu or one-thread-many"};
+constexpr Option env_option{"env", "NAME=VALUE", "one of the library's variables, such as NCCL_ALGO=Ring; repeatable",
+                            0, true};
+
+struct Choice {
+  std::string_view name;
+};
 
 constexpr auto datatypes = std::to_array<Choice>({{"int8"},
                                                   {"uint8"},
@@ -99,6 +111,34 @@ SizeMatrix read_matrix(const std::string& path, const Participants& participants
   return matrix;
 }
 
+void warn_of_what_has_no_effect(const Arguments& arguments, LibraryName library) {
+  if (library == LibraryName::ideal) {
+    for (const Option& option : {version_option, launch_option, env_option}) {
+      if (arguments.has(option)) spdlog::warn("--{} has no effect, as the library is ideal", option.name);
+    }
+    return;
+  }
+  for (const Setting& setting : read_settings(arguments)) {
+    if (!same_name(setting.key, "alpha") && !same_name(setting.key, "reduce_rate")) continue;
+    spdlog::warn("{} counts only under --library ideal; {} has constants of its own, which `collsim list` shows",
+                 setting.key, name_of(library_names, library));
+  }
+}
+
+LibraryOptions read_library_options(const Arguments& arguments, const Topology& topology) {
+  LibraryOptions options{.name = read_library_name(arguments)};
+  if (const auto value = arguments.one(version_option)) options.version = value->text;
+  if (const auto value = arguments.one(launch_option))
+    options.launch = row_named(launch_modes, value->text, "launch mode", value->where).value;
+  for (const Value& value : arguments.all(env_option)) options.environment.push_back(value.text);
+  if (const auto value = arguments.one(datatype_option))
+    options.datatype = row_named(datatypes, value->text, "datatype", value->where).name;
+  if (const auto value = arguments.one(operation_option))
+    options.operation = row_named(operations, value->text, "op", value->where).name;
+  warn_of_what_has_no_effect(arguments, options.name.value_or(topology.library));
+  return options;
+}
+
 }  // namespace
 
 std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes) {
@@ -107,6 +147,7 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
   return {
       {"Collective",
        {collective_option, algorithm, channels_option, root_option, matrix_option, datatype_option, operation_option}},
+      {"Library", {library_option, version_option, launch_option, env_option}},
       sizes,
       {"Ranks", {ranks_option, placement_option, split_option}},
       topology_options(),
@@ -117,13 +158,12 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
   RunRequest request{.collective = read_collective(arguments),
                      .sizes = read_sizes(arguments),
+                     .library = read_library_options(arguments, topology),
                      .options = read_simulation_options(arguments)};
   if (const std::optional<Value> value = arguments.one(algorithm_option)) request.algorithm = value->text;
   if (const std::optional<Value> value = arguments.one(channels_option)) {
     request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
   }
-  check_choice(arguments, datatype_option, datatypes);
-  check_choice(arguments, operation_option, operations);
 
   request.participants = read_participants(arguments, topology, request.options.seed);
   if (const std::optional<Value> value = arguments.one(root_option)) {

@@ -10,7 +10,7 @@
 namespace collsim {
 
 inline constexpr Option algorithm_option{"algorithm", "NAME",
-                                         "one from `collsim list`, or auto (default): the fastest at each size"};
+                                         "one from `collsim list`, fastest, or auto (default): the library's choice"};
 
 /// All their groups. A command may bring its own `algorithm`, of the same name, and more ways to give sizes.
 std::vector<OptionGroup> request_options(const Option& algorithm = algorithm_option,

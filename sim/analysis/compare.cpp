@@ -10,7 +10,7 @@ namespace collsim {
 Comparison compare(const Topology& topology, const RunRequest& request) {
   const Network network{topology};
   const Study study{network, request};
-  Field field = field_of(study);
+  Field field = field_of(study, same_name(request.algorithm, "auto") ? "fastest" : request.algorithm);
   const std::size_t size_count = request.sizes.size();
 
   std::vector<std::optional<Result>> results(field.contenders.size() * size_count);

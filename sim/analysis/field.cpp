@@ -1,62 +1,101 @@
 #include "sim/analysis/field.h"
 
+#include <algorithm>
+
 #include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <spdlog/spdlog.h>
 
 #include "sim/core/names.h"
+#include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
 
-Field planned(const Study& study, const std::vector<Algorithm>& algorithms) {
-  std::vector<std::unique_ptr<Contender>> contenders(algorithms.size());
-  std::vector<std::string> reasons(algorithms.size());
-  tbb::parallel_for(std::size_t{0}, algorithms.size(), [&](std::size_t index) {
+/// One of the library's algorithms, or one of ours.
+struct Entrant {
+  std::string name;
+  std::optional<Algorithm> ours;
+};
+
+/// Throws DoesNotApply if the library has nothing for the job.
+std::vector<Entrant> librarys_own(const Study& study) {
+  std::vector<Entrant> entrants;
+  if (study.session() == nullptr) return entrants;
+  for (const Recipe& recipe : study.recipes(1_B)) entrants.push_back({recipe.algorithm});
+  return entrants;
+}
+
+void add_ours(const Study& study, std::vector<Entrant>& entrants) {
+  for (const Algorithm& algorithm : algorithms_for(study.request().collective)) {
+    if (std::ranges::count(entrants, algorithm.name, &Entrant::name) == 0)
+      entrants.push_back({std::string{algorithm.name}, algorithm});
+  }
+}
+
+Field planned(const Study& study, const std::vector<Entrant>& entrants, Observer* observer) {
+  std::vector<std::unique_ptr<Contender>> contenders(entrants.size());
+  std::vector<std::string> reasons(entrants.size());
+  tbb::parallel_for(std::size_t{0}, entrants.size(), [&](std::size_t index) {
+    const auto& [name, ours] = entrants[index];
     try {
-      contenders[index] = std::make_unique<Contender>(study, algorithms[index]);
+      contenders[index] = ours ? std::make_unique<Contender>(study, *ours, observer)
+                               : std::make_unique<Contender>(study, name, observer);
     } catch (const DoesNotApply& refusal) {
       reasons[index] = refusal.what();
     }
   });
   Field field;
-  for (std::size_t index = 0; index < algorithms.size(); ++index) {
+  for (std::size_t index = 0; index < entrants.size(); ++index) {
     if (contenders[index]) {
       field.contenders.push_back(std::move(contenders[index]));
     } else {
-      field.left_out.push_back({std::string{algorithms[index].name}, reasons[index]});
+      field.left_out.push_back({entrants[index].name, reasons[index]});
     }
   }
   return field;
 }
 
-[[noreturn]] void refuse(const Study& study, const LeftOut& left_out) {
-  std::vector<std::string_view> usable;
-  for (const auto& contender : planned(study, algorithms_for(study.request().collective)).contenders)
-    usable.push_back(contender->name());
+Field named_field(const Study& study, const std::string& list, const std::vector<Entrant>& all, Observer* observer) {
+  std::vector<std::string> names;
+  boost::split(names, list, boost::is_any_of(","));
+  const std::string what = fmt::format("{} algorithm", name_of(collective_names, study.request().collective));
+  std::vector<Entrant> named;
+  named.reserve(names.size());
+  for (const std::string& name : names) named.push_back(row_named(all, boost::trim_copy(name), what, {"--algorithm"}));
+
+  Field field = planned(study, named, observer);
+  field.is_named = true;
+  if (field.left_out.empty()) return field;
+  std::vector<std::string> usable;
+  for (const auto& contender : planned(study, all, nullptr).contenders) usable.emplace_back(contender->name());
   throw InputError{{"--algorithm"},
-                   fmt::format("{} does not apply here: {}; choose one of: {}", left_out.algorithm, left_out.reason,
-                               fmt::join(usable, ", "))};
+                   fmt::format("{} does not apply here: {}; choose one of: {}", field.left_out.front().algorithm,
+                               field.left_out.front().reason, fmt::join(usable, ", "))};
 }
 
 }  // namespace
 
-Field field_of(const Study& study) {
-  const RunRequest& request = study.request();
-  if (same_name(request.algorithm, "auto") || same_name(request.algorithm, "fastest")) {
-    return planned(study, algorithms_for(request.collective));
+Field field_of(const Study& study, const std::string& algorithms, Observer* observer) {
+  const bool is_auto = same_name(algorithms, "auto");
+  std::vector<Entrant> entrants;
+  try {
+    entrants = librarys_own(study);
+  } catch (const DoesNotApply& refusal) {
+    if (is_auto && !study.request().options.is_quiet) {
+      spdlog::warn("{} has no algorithm here: {}; this is the fastest of ours, at its costs",
+                   name_of(library_names, study.library()), refusal.what());
+    }
   }
-  std::vector<std::string> names;
-  boost::split(names, request.algorithm, boost::is_any_of(","));
-  std::vector<Algorithm> named;
-  named.reserve(names.size());
-  for (const std::string& name : names)
-    named.push_back(algorithm_named(request.collective, boost::trim_copy(name), {"--algorithm"}));
-
-  Field field = planned(study, named);
-  if (!field.left_out.empty()) refuse(study, field.left_out.front());
-  field.is_named = true;
-  return field;
+  if (is_auto && !entrants.empty()) {
+    Field field{.is_named = true};
+    field.contenders.push_back(std::make_unique<Contender>(study, "", observer));
+    return field;
+  }
+  add_ours(study, entrants);
+  if (is_auto || same_name(algorithms, "fastest")) return planned(study, entrants, observer);
+  return named_field(study, algorithms, entrants, observer);
 }
 
 std::string too_large_reason(std::string_view algorithm) {

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "sim/analysis/compare.h"
-#include "sim/analysis/study.h"
+#include "sim/analysis/contender.h"
 
 namespace collsim {
 
 /// Where the user named no algorithm, one is left out if it needs more transfers than this simulated one by one, or
 /// more in flight at once: that would take minutes and gigabytes.
-inline constexpr Budget unasked_budget{.transfers = 200'000'000, .in_flight = 8'000'000};
+inline constexpr Budget unasked_budget{.transfers = 200'000'000, .in_flight = 8'000'000, .counted = 200'000'000};
 
 struct Field {
   std::vector<std::unique_ptr<Contender>> contenders;  ///< In the order of the registry, or as named.
@@ -23,8 +23,9 @@ struct Field {
   Budget budget() const { return is_named ? Budget{} : unasked_budget; }
 };
 
-/// `auto` and `fastest` name every algorithm that applies. Naming one that does not is an InputError.
-Field field_of(const Study& study);
+/// `fastest` names every algorithm that applies, and so does `auto` where the library makes no choice. Naming one that
+/// does not apply is an InputError. The library's own come first, and hide ours of the same name.
+Field field_of(const Study& study, const std::string& algorithms, Observer* observer = nullptr);
 
 /// Says why an algorithm went over the budget.
 std::string too_large_reason(std::string_view algorithm);

@@ -1,14 +1,16 @@
 #include "sim/analysis/observe.h"
 
-#include "sim/analysis/study.h"
+#include "sim/analysis/field.h"
 
 namespace collsim {
 
-Result observe(const Network& network, const RunRequest& request, Bytes size, Observer& observer) {
+Observation observe(const Network& network, const RunRequest& request, Bytes size, Observer& observer) {
   const Study study{network, request};
-  const Contender contender{study, algorithm_named(request.collective, request.algorithm, {"--algorithm"}), &observer};
+  const Field field = field_of(study, request.algorithm, &observer);
+  const Contender& contender = *field.contenders.front();
   if (request.options.progress != nullptr) request.options.progress->announce(contender.work(size));
-  return contender.time(size).value();
+  return {contender.time(size).value(),
+          study.session() != nullptr ? study.session()->log() : std::vector<std::string>{}};
 }
 
 }  // namespace collsim

@@ -1,6 +1,9 @@
 // Runs one collective under observation.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "sim/analysis/request.h"
 #include "sim/analysis/result.h"
 #include "sim/engine/observer.h"
@@ -8,7 +11,12 @@
 
 namespace collsim {
 
+struct Observation {
+  Result result;
+  std::vector<std::string> library_log;
+};
+
 /// Simulates every transfer of `request.algorithm`, which is not `auto`, at one size.
-Result observe(const Network& network, const RunRequest& request, Bytes size, Observer& observer);
+Observation observe(const Network& network, const RunRequest& request, Bytes size, Observer& observer);
 
 }  // namespace collsim

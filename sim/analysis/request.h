@@ -9,6 +9,7 @@
 #include "sim/core/progress.h"
 #include "sim/core/random.h"
 #include "sim/core/units.h"
+#include "sim/libraries/library.h"
 #include "sim/schedule/collective.h"
 #include "sim/schedule/size_matrix.h"
 
@@ -18,6 +19,7 @@ struct SimulationOptions {
   Seed seed = 0;
   bool exact = false;  ///< Simulate every transfer, with no shortcut.
   Progress* progress = nullptr;
+  bool is_quiet = false;  ///< Log no warning, as when a request is run again.
 };
 
 /// Who takes part. Each group runs the collective by itself, all at once.
@@ -28,12 +30,13 @@ struct Participants {
 
 struct RunRequest {
   Collective collective = Collective::all_reduce;
-  std::string algorithm = "auto";  ///< `auto` is the fastest at each size.
+  std::string algorithm = "auto";  ///< `auto` is the library's choice, and for `ideal` the fastest.
   std::vector<Bytes> sizes;        ///< A barrier ignores them, but gives one result for each.
-  int channels = 1;
-  int root = 0;  ///< A position in each group.
+  std::optional<int> channels;     ///< By default the library's count, and 1 for `ideal`.
+  int root = 0;                    ///< A position in each group.
   Participants participants;
   std::optional<SizeMatrix> matrix;  ///< Makes an all-to-all uneven. It is scaled so that its largest row is the size.
+  LibraryOptions library;
   SimulationOptions options;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,15 +10,28 @@
 
 namespace collsim {
 
+/// Where a real machine's time will probably fall.
+struct Likely {
+  Duration low;
+  Duration high;
+  std::string unmeasured;  ///< What no measurement covers, such as "TCP"; empty if measurements back the range.
+};
+
 struct Result {
   std::string collective;  ///< "traffic" for a replay.
   std::string algorithm;
-  int ranks = 0;  ///< How many took part, in all groups.
+  std::string library = "ideal";
+  std::string protocol;      ///< Empty if the library has only one.
+  bool is_librarys = false;  ///< The algorithm is one of the library's own.
+  bool is_chosen = false;    ///< And the library would pick it.
+  int ranks = 0;             ///< How many took part, in all groups.
   int groups = 1;
   int channels = 1;
   int chunks = 1;  ///< That a pipelined algorithm cut the data into.
   Bytes size;      ///< For a replay, the sum over its flows.
   Duration time;
+  int calls = 1;                 ///< The time is the mean of so many in a row, which overlap.
+  std::optional<Likely> likely;  ///< For a real library.
   Bandwidth algorithm_bandwidth;
   Bandwidth bus_bandwidth;
   Duration bound;            ///< No algorithm of this kind can be faster.

@@ -78,7 +78,7 @@ class Race {
 std::vector<Result> run(const Topology& topology, const RunRequest& request) {
   const Network network{topology};
   const Study study{network, request};
-  const Field field = field_of(study);
+  const Field field = field_of(study, request.algorithm);
   if (field.contenders.size() > 1) {
     // The first call surveys the whole schedule, so let the cores share that.
     tbb::parallel_for_each(field.contenders, [](const auto& contender) { contender->least_time(1_B); });

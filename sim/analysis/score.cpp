@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 namespace collsim {
 namespace {
@@ -16,20 +17,42 @@ double lead_of(const Result& winner, const std::vector<Result>& field) {
   return runner_up / winner.time;
 }
 
+std::map<Bytes, const std::vector<Result>*> by_rising_size(const Comparison& comparison) {
+  std::map<Bytes, const std::vector<Result>*> fields;
+  for (const std::vector<Result>& field : comparison.by_size) fields.emplace(field.front().size, &field);
+  return fields;
+}
+
 }  // namespace
 
 std::vector<Win> winners_of(const Comparison& comparison) {
-  std::map<Bytes, const std::vector<Result>*> fields;
-  for (const std::vector<Result>& field : comparison.by_size) fields.emplace(field.front().size, &field);
-
   std::vector<Win> wins;
-  for (const auto& [size, field] : fields) {
+  for (const auto& [size, field] : by_rising_size(comparison)) {
     const Result& winner = fastest_of(*field);
     if (wins.empty() || wins.back().algorithm != winner.algorithm) wins.push_back({winner.algorithm, size});
     wins.back().to = size;
     wins.back().lead = std::max(wins.back().lead, lead_of(winner, *field));
   }
   return wins;
+}
+
+std::vector<Miss> misses_of(const Comparison& comparison) {
+  constexpr double least_lead = 1.01;
+  std::vector<Miss> misses;
+  bool missed_before = false;
+  for (const auto& [size, field] : by_rising_size(comparison)) {
+    const auto chosen = std::ranges::find_if(*field, &Result::is_chosen);
+    const Result& best = *std::ranges::min_element(
+        *field, {}, [](const Result& result) { return result.is_librarys ? result.time : Duration::infinite(); });
+    const bool misses_here = chosen != field->end() && chosen->time > best.time * least_lead;
+    const bool goes_on = std::exchange(missed_before, misses_here);
+    if (!misses_here) continue;
+    if (!goes_on || misses.back().chosen != chosen->algorithm || misses.back().better.algorithm != best.algorithm)
+      misses.push_back({chosen->algorithm, {best.algorithm, size}});
+    misses.back().better.to = size;
+    misses.back().better.lead = std::max(misses.back().better.lead, chosen->time / best.time);
+  }
+  return misses;
 }
 
 std::vector<Score> scores_of(const Comparison& comparison) {

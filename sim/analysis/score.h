@@ -19,6 +19,14 @@ struct Win {
 /// From the smallest size to the largest.
 std::vector<Win> winners_of(const Comparison& comparison);
 
+/// Neighbouring sizes at which another of the library's own algorithms beats its choice.
+struct Miss {
+  std::string chosen;
+  Win better;  ///< Its lead is over the choice.
+};
+
+std::vector<Miss> misses_of(const Comparison& comparison);
+
 struct Score {
   std::string algorithm;
   Bandwidth mean_bandwidth;  ///< The algorithm bandwidth, with the same weight for each size.

@@ -1,11 +1,13 @@
 #include "sim/analysis/study.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
-#include "sim/cost/pipeline.h"
 #include "sim/routing/groups.h"
+#include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
@@ -13,8 +15,23 @@ namespace {
 /// Each group's bound holds for the whole run, and groups are mostly alike.
 constexpr std::size_t most_groups_bounded = 8;
 
-EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
-  return {.seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
+/// Runs the groups' recipes at once. The first speaks for all, and sets the number of chunks.
+Recipe together(std::vector<Recipe> recipes) {
+  Recipe all = recipes.front();
+  if (recipes.size() == 1) return all;
+  for (const Recipe& recipe : recipes) {
+    all.variant = static_cast<int>(mix(mix(all.variant, recipe.variant), recipe.channels) >> 33U);
+  }
+  all.plan = [recipes = std::move(recipes)] {
+    Plan sum = recipes.front().plan();
+    for (const Recipe& recipe : std::span{recipes}.subspan(1)) {
+      Plan plan = recipe.plan();
+      std::ranges::move(plan.per_byte.parts, std::back_inserter(sum.per_byte.parts));
+      sum.stages = std::max(sum.stages, plan.stages);
+    }
+    return sum;
+  };
+  return all;
 }
 
 }  // namespace
@@ -31,6 +48,7 @@ std::vector<Rank> working_ranks(const Topology& topology) {
 Study::Study(const Network& network, const RunRequest& request)
     : network_{network},
       request_{request},
+      library_{request.library.name.value_or(network.topology().library)},
       root_{has_root(request.collective) ? request.root : 0},
       groups_{request.participants.groups} {
   if (groups_.empty()) groups_.push_back(working_ranks(network.topology()));
@@ -42,6 +60,15 @@ Study::Study(const Network& network, const RunRequest& request)
     everyone_.insert(everyone_.end(), group.begin(), group.end());
   }
   require_connected(network, everyone_);
+  if (library_ == LibraryName::ideal) return;
+
+  std::set<std::string> warnings;
+  for (const std::vector<Rank>& group : groups_) {
+    sessions_.push_back(open_session(library_, {job_of(group), request.collective, request.channels, request.library}));
+    for (const std::string& warning : sessions_.back()->warnings()) {
+      if (warnings.insert(warning).second && !request.options.is_quiet) spdlog::warn("{}", warning);
+    }
+  }
 }
 
 void Study::check_group(const std::vector<Rank>& group) const {
@@ -57,23 +84,48 @@ void Study::check_group(const std::vector<Rank>& group) const {
   }
 }
 
-Plan Study::plan(const Algorithm& algorithm) const {
-  Plan all;
-  for (const std::vector<Rank>& group : groups_) {
-    Plan plan =
-        algorithm.plan({network_, group, request_.channels, root_, request_.participants.keeps_order, matrix()});
-    std::ranges::move(plan.per_byte.parts, std::back_inserter(all.per_byte.parts));
-    all.stages = std::max(all.stages, plan.stages);
+Job Study::job_of(const std::vector<Rank>& group) const {
+  return {network_, group, request_.channels.value_or(1), root_, request_.participants.keeps_order, matrix()};
+}
+
+std::vector<Recipe> Study::recipes(Bytes size) const {
+  std::vector<std::vector<Recipe>> of_groups;
+  of_groups.reserve(sessions_.size());
+  for (const auto& session : sessions_) of_groups.push_back(session->recipes(size));
+  std::vector<Recipe> recipes;
+  for (const Recipe& first : of_groups.front()) {
+    std::vector<Recipe> alike;
+    for (const std::vector<Recipe>& own : of_groups) {
+      const auto same = std::ranges::find(own, first.algorithm, &Recipe::algorithm);
+      alike.push_back(same != own.end() ? *same : own.front());
+    }
+    recipes.push_back(together(std::move(alike)));
   }
-  return all;
+  return recipes;
+}
+
+std::function<Recipe(Bytes size)> Study::recipe_for(const Algorithm& algorithm) const {
+  const auto plans = std::make_shared<std::vector<Plan>>();
+  for (const std::vector<Rank>& group : groups_) plans->push_back(algorithm.plan(job_of(group)));
+  return [this, plans, name = algorithm.name](Bytes size) {
+    std::vector<Recipe> recipes;
+    for (std::size_t group = 0; group < plans->size(); ++group) {
+      Plan& plan = (*plans)[group];
+      recipes.push_back(session() != nullptr ? sessions_[group]->adopt(name, plan, size)
+                                             : Recipe{.algorithm = std::string{name},
+                                                      .channels = request_.channels.value_or(1),
+                                                      .plan = [&plan] { return std::move(plan); }});
+    }
+    return together(std::move(recipes));
+  };
 }
 
 Bound Study::bound_at(Bytes size, bool in_switches) const {
   const std::vector<Bounds>& of_groups = bounds_[in_switches ? 1 : 0].get([&] {
     std::vector<Bounds> bounds;
     for (const std::vector<Rank>& group : std::span{groups_}.first(std::min(groups_.size(), most_groups_bounded))) {
-      bounds.emplace_back(network_,
-                          BoundQuery{request_.collective, group, everyone_, group[root_], in_switches, matrix()});
+      bounds.emplace_back(network_, BoundQuery{request_.collective, group, everyone_, group[root_], in_switches,
+                                               matrix(), library_ == LibraryName::ideal});
     }
     return bounds;
   });
@@ -84,16 +136,19 @@ Bound Study::bound_at(Bytes size, bool in_switches) const {
   return largest;
 }
 
-Result Study::result_of(Bytes size, const Outcome& outcome, bool in_switches) const {
+Result Study::result_of(Bytes size, const Outcome& outcome, int calls, bool in_switches) const {
   const auto group_size = static_cast<int>(std::ranges::max_element(groups_, {}, &std::vector<Rank>::size)->size());
-  const Bandwidth rate = outcome.time > Duration{} ? data_in(size) / outcome.time : Bandwidth{};
   Bound bound = bound_at(data_in(size), in_switches);
+  // Calls that overlap can follow each other faster than any one of them can cross a slow network.
+  const Duration time = calls > 1 ? std::max(outcome.time, bound.time) : outcome.time;
+  const Bandwidth rate = time > Duration{} ? data_in(size) / time : Bandwidth{};
   return {.collective = std::string{name_of(collective_names, request_.collective)},
+          .library = std::string{name_of(library_names, library_)},
           .ranks = static_cast<int>(everyone_.size()),
           .groups = static_cast<int>(groups_.size()),
-          .channels = request_.channels,
           .size = size,
-          .time = outcome.time,
+          .time = time,
+          .calls = calls,
           .algorithm_bandwidth = rate,
           .bus_bandwidth = rate * bus_factor(request_.collective, group_size),
           .bound = bound.time,
@@ -101,40 +156,6 @@ Result Study::result_of(Bytes size, const Outcome& outcome, bool in_switches) co
           .in_switches = in_switches,
           .transfers = outcome.transfers,
           .shortcuts = outcome.shortcuts};
-}
-
-Contender::Contender(const Study& study, const Algorithm& algorithm, Observer* observer)
-    : Contender{study, algorithm.name, study.plan(algorithm), observer} {}
-
-Contender::Contender(const Study& study, std::string_view name, Plan plan, Observer* observer)
-    : study_{study},
-      name_{name},
-      stages_{plan.stages},
-      engine_{study.network(), std::move(plan.per_byte), settings_for(study.request().options, observer)} {}
-
-const Demand& Contender::demand() const {
-  return demand_.get([&] { return demand_of(study_.network(), engine_.schedule(), study_.request().options.seed); });
-}
-
-Scale Contender::scale_for(Bytes size) const {
-  const double factor = study_.data_in(size).value();
-  if (stages_ == 1) return {factor};
-  return {factor, best_chunk_count({stages_, demand().longest_latency, demand().busiest * factor})};
-}
-
-Duration Contender::least_time(Bytes size) const {
-  const Scale scale = scale_for(size);
-  return demand().least_time(scale.factor, scale.chunks, stages_);
-}
-
-std::optional<Result> Contender::time(Bytes size, Budget budget) const {
-  const Scale scale = scale_for(size);
-  const std::optional<Outcome> outcome = engine_.run(scale, budget);
-  if (!outcome) return std::nullopt;
-  Result result = study_.result_of(size, *outcome, engine_.schedule().works_in_switches());
-  result.algorithm = name_;
-  result.chunks = scale.chunks;
-  return result;
 }
 
 }  // namespace collsim

@@ -33,7 +33,7 @@ Bounds::Bounds(const Network& network, const BoundQuery& query) : latency_{.reas
   const bounding::Needs needs{query};
   if (needs.is_empty()) return;
   const bounding::Graph graph{network, query};
-  latency_ = bounding::latency_bound(graph, needs);
+  latency_ = bounding::latency_bound(graph, needs, query.pays_alpha ? network.topology().cost.alpha : Duration{});
   if (query.collective != Collective::barrier) one_byte_ = bounding::bound_for_one_byte(graph, needs);
 }
 

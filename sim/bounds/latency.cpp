@@ -20,9 +20,8 @@ struct Trip {
 
 /// Dijkstra's search, in which leaving a rank starts a leg and costs α. Networks have few distinct distances, so a
 /// bucket for each is quicker than a heap.
-std::vector<Duration> delays_from(const Graph& graph, Vertex source) {
+std::vector<Duration> delays_from(const Graph& graph, Vertex source, Duration alpha) {
   const std::span<const Arc> arcs = graph.network().arcs();
-  const Duration alpha = graph.network().topology().cost.alpha;
   std::vector<Duration> delays(graph.size(), Duration::infinite());
   delays[source] = {};
   std::map<Duration, std::vector<Vertex>> buckets{{Duration{}, {source}}};
@@ -43,8 +42,8 @@ std::vector<Duration> delays_from(const Graph& graph, Vertex source) {
   return delays;
 }
 
-Trip longest_from(const Graph& graph, const Needs& needs, Vertex from) {
-  const std::vector<Duration> delays = delays_from(graph, from);
+Trip longest_from(const Graph& graph, const Needs& needs, Vertex from, Duration alpha) {
+  const std::vector<Duration> delays = delays_from(graph, from, alpha);
   Trip longest{from, from};
   for (Vertex to = 0; to < graph.member_count(); ++to) {
     const bool is_longer = longest.to == from || delays[to] > longest.time;
@@ -53,11 +52,11 @@ Trip longest_from(const Graph& graph, const Needs& needs, Vertex from) {
   return longest;
 }
 
-Trip longest_trip(const Graph& graph, const Needs& needs) {
-  Trip longest = longest_from(graph, needs, needs.hub());
+Trip longest_trip(const Graph& graph, const Needs& needs, Duration alpha) {
+  Trip longest = longest_from(graph, needs, needs.hub(), alpha);
   if (needs.has_root()) return longest;
   const auto sweep = [&](Vertex from) {
-    const Trip trip = longest_from(graph, needs, from);
+    const Trip trip = longest_from(graph, needs, from, alpha);
     if (trip.time > longest.time) longest = trip;
   };
   if (graph.member_count() * graph.work() > all_pairs_budget) {
@@ -70,8 +69,8 @@ Trip longest_trip(const Graph& graph, const Needs& needs) {
 
 }  // namespace
 
-Bound latency_bound(const Graph& graph, const Needs& needs) {
-  const Trip trip = longest_trip(graph, needs);
+Bound latency_bound(const Graph& graph, const Needs& needs, Duration alpha) {
+  const Trip trip = longest_trip(graph, needs, alpha);
   const auto [first, second] = std::minmax({graph.device(trip.from), graph.device(trip.to)});
   return {trip.time, BoundKind::latency,
           fmt::format("no message can pass between ranks {} and {} in under {}", first, second, readable(trip.time))};

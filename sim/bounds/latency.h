@@ -8,6 +8,6 @@
 namespace collsim::bounding {
 
 /// Exact for a collective with a root, and on small graphs. On others it is the farthest pair that two sweeps find.
-Bound latency_bound(const Graph& graph, const Needs& needs);
+Bound latency_bound(const Graph& graph, const Needs& needs, Duration alpha);
 
 }  // namespace collsim::bounding

@@ -19,6 +19,7 @@ struct BoundQuery {
   bool in_switches = false;  ///< Whether the algorithm may multicast and reduce in the switches that are able.
   /// For an uneven all-to-all. It is scaled so that its largest row sum is the size.
   const SizeMatrix* matrix = nullptr;
+  bool pays_alpha = true;  ///< A library has overheads of its own in place of α, and they may be less.
 };
 
 }  // namespace collsim

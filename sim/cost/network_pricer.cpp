@@ -1,5 +1,7 @@
 #include "sim/cost/network_pricer.h"
 
+#include <algorithm>
+
 #include "sim/core/error.h"
 
 namespace collsim {
@@ -15,12 +17,25 @@ NetworkPricer::NetworkPricer(const Network& network, const Schedule& schedule, S
   if (cost_.reduce_rate < Bandwidth::infinite())
     capacities_.insert(capacities_.end(), topology.rank_count, cost_.reduce_rate);
   if (routing.value_or(topology.routing) == Routing::adaptive) active_flows_.resize(network.arcs().size());
+  if (std::ranges::any_of(schedule.parts, [](const Part& part) { return part.carrier != nullptr; }))
+    add_carriers_resources();
+}
+
+void NetworkPricer::add_carriers_resources() {
+  first_device_limit_ = static_cast<ResourceId>(capacities_.size());
+  ResourceId count = first_device_limit_ + network_.device_count();
+  for (const Part& part : schedule_.parts) {
+    first_workers_.push_back(count);
+    if (part.carrier) count += part.carrier->workers() * part.program->members;
+  }
+  capacities_.resize(count, worker_capacity);
 }
 
 const Leg* NetworkPricer::leg(const Journey& journey, Waypoint from) {
   const Part& part = schedule_.parts[journey.part];
+  if (part.carrier) return carried(journey, from);
   const Program::Send& send = part.program->sends[journey.send];
-  if (send.in_switches) return tree(journey);
+  if (send.in_switches) return along(tree_of(journey), at_end, true);
 
   const bool reduces = send.action == Action::reduce && cost_.reduce_rate < Bandwidth::infinite();
   const Rank rank = from == at_start ? part.channel.ranks[journey.sender] : from;
@@ -28,34 +43,39 @@ const Leg* NetworkPricer::leg(const Journey& journey, Waypoint from) {
   return reduces ? reduction(rank) : nullptr;
 }
 
-/// To the receiver, or to the next relay.
-const Leg* NetworkPricer::hop(const Journey& journey, Rank from, bool reduces) {
+Connection NetworkPricer::connection_of(const Journey& journey, Rank from, Rank to) const {
   const Channel& channel = schedule_.parts[journey.part].channel;
-  const Rank receiver = channel.ranks[journey.receiver];
-  Connection connection{.from = from, .to = router_.next_stop(from, receiver), .channel = journey.part};
-  const bool is_first = from == channel.ranks[journey.sender];
-  const bool is_last = connection.to == receiver;
+  Connection connection{.from = from, .to = to, .channel = journey.part};
   if (!channel.nics.empty()) {
-    if (is_first) connection.out_nic = channel.nics[journey.sender].out;
-    if (is_last) connection.in_nic = channel.nics[journey.receiver].in;
+    if (from == channel.ranks[journey.sender]) connection.out_nic = channel.nics[journey.sender].out;
+    if (to == channel.ranks[journey.receiver]) connection.in_nic = channel.nics[journey.receiver].in;
   }
-  router_.find_path(connection, active_flows_, path_);
-  return along(path_, is_last && !reduces ? at_end : connection.to, is_first);
+  return connection;
 }
 
-const Leg* NetworkPricer::tree(const Journey& journey) {
+const Path& NetworkPricer::tree_of(const Journey& journey) {
   if (!trees_) trees_.emplace(network_, schedule_);
   const SwitchTree& tree = trees_->of(journey.part, journey.send, journey.sender);
   if (!tree.obstacle.empty()) throw InputError{"the schedule needs switches that can sum, and " + tree.obstacle};
-  return along(tree.path, at_end, true);
+  return tree.path;
+}
+
+void NetworkPricer::add_use(Use use) {
+  leg_.uses.push_back(use);
+  if (use.resource < std::ssize(active_flows_)) ++active_flows_[use.resource];
+}
+
+const Leg* NetworkPricer::hop(const Journey& journey, Rank from, bool reduces) {
+  const Channel& channel = schedule_.parts[journey.part].channel;
+  const Rank receiver = channel.ranks[journey.receiver];
+  const Rank to = router_.next_stop(from, receiver);
+  router_.find_path(connection_of(journey, from, to), active_flows_, path_);
+  return along(path_, to == receiver && !reduces ? at_end : to, from == channel.ranks[journey.sender]);
 }
 
 const Leg* NetworkPricer::along(const Path& path, Waypoint next, bool holds_lane) {
   leg_.uses.clear();
-  for (const auto [arc, fraction] : path.shares) {
-    leg_.uses.push_back({arc, fraction});
-    if (adapts()) ++active_flows_[arc];
-  }
+  for (const auto [arc, fraction] : path.shares) add_use({arc, fraction});
   leg_.latency = cost_.alpha + path.latency;
   leg_.next = next;
   leg_.holds_lane = holds_lane;
@@ -70,6 +90,70 @@ const Leg* NetworkPricer::reduction(Rank rank) {
   leg_.holds_lane = false;
   leg_.is_reduction = true;
   return &leg_;
+}
+
+const Leg* NetworkPricer::carried(const Journey& journey, Waypoint from) {
+  const Part& part = schedule_.parts[journey.part];
+  const Rank receiver = part.channel.ranks[journey.receiver];
+  const Rank rank = from == at_start ? part.channel.ranks[journey.sender] : from / Carrier::most_stages;
+  const int number = from == at_start ? 0 : from % Carrier::most_stages;
+  const bool may_relay = rank != receiver && part.carrier->relays(rank, receiver);
+  const Rank to = may_relay ? router_.next_stop(rank, receiver) : receiver;
+  stages_.clear();
+  part.carrier->add_stages({part, part.program->sends[journey.send], journey.sender, journey.receiver, rank, to},
+                           stages_);
+  if (stages_.empty()) return nullptr;
+
+  const Stage& stage = stages_[number];
+  leg_.uses.clear();
+  leg_.latency = stage.latency;
+  if (stage.is_routed || !stage.segments.empty()) add_links(journey, stage, connection_of(journey, rank, to));
+  if (stage.limit) add_use({first_device_limit_ + stage.limit->device, worker_capacity / stage.limit->rate});
+  if (const std::optional<Worker>& worker = stage.worker) {
+    add_use({first_workers_[journey.part] + worker->number * part.program->members + worker->member,
+             worker_capacity / worker->rate});
+  }
+  if (number + 1 < std::ssize(stages_)) {
+    leg_.next = rank * Carrier::most_stages + number + 1;
+  } else {
+    leg_.next = to == receiver ? at_end : to * Carrier::most_stages;
+  }
+  leg_.holds_lane = from == at_start;
+  leg_.is_reduction = false;
+  return &leg_;
+}
+
+void NetworkPricer::add_links(const Journey& journey, const Stage& stage, Connection connection) {
+  const Part& part = schedule_.parts[journey.part];
+  const Topology& topology = network_.topology();
+  const bool in_switches = part.program->sends[journey.send].in_switches;
+  const int connections = topology.routing == Routing::ecmp ? stage.connections : 1;
+  connection.keeps_to_one_path = stage.keeps_to_one_path;
+  Duration latency;
+  for (int index = 0; index < connections; ++index, connection.channel += static_cast<int>(schedule_.parts.size())) {
+    // A way that has been cut leaves the choice to the router.
+    if (!in_switches && (stage.is_routed || !router_.find_path_along({stage.segments.data(), stage.segments.size()},
+                                                                     connection, active_flows_, path_))) {
+      if (!router_.has_path(connection.from, connection.to)) {
+        throw InputError{"the library finds no way from " + topology.devices[connection.from].name + " to " +
+                         topology.devices[connection.to].name + "; --library ideal relays through other ranks"};
+      }
+      router_.find_path(connection, active_flows_, path_);
+    }
+    const Path& path = in_switches ? tree_of(journey) : path_;
+    latency = std::max(latency, path.latency);
+    for (const auto [arc, fraction] : path.shares) {
+      const LinkKind kind = topology.links[network_.links_of(arc).front()].kind;
+      const double weight = fraction * stage.wire_bytes / part.carrier->efficiency(kind, in_switches) / connections;
+      const auto earlier = index == 0 ? leg_.uses.end() : std::ranges::find(leg_.uses, arc, &Use::resource);
+      if (earlier == leg_.uses.end()) {
+        add_use({arc, weight});
+      } else {
+        earlier->weight += weight;
+      }
+    }
+  }
+  leg_.latency += latency;
 }
 
 void NetworkPricer::give_back(std::span<const Use> uses) {

@@ -1,10 +1,11 @@
-// Prices transfers by their routes through a network, at the machine's α, β and γ.
+// Prices transfers by their routes through a network, at the machine's α, β and γ or at a library's costs.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "sim/cost/carrier.h"
 #include "sim/cost/pricer.h"
 #include "sim/cost/switch_trees.h"
 #include "sim/routing/router.h"
@@ -12,7 +13,10 @@
 
 namespace collsim {
 
-/// The resources are the network's arcs, and then one reducer for each rank. A waypoint is the rank reached.
+/// The capacity of every worker and device limit. A stage that is slower than this takes more than its bytes of it.
+inline constexpr Bandwidth worker_capacity = 1_GBps;
+
+/// The resources are the network's arcs, one reducer for each rank, and then the carriers' device limits and workers.
 class NetworkPricer final : public Pricer {
  public:
   /// Both must outlive the pricer. The routing is the topology's, unless one is given.
@@ -24,10 +28,20 @@ class NetworkPricer final : public Pricer {
   void give_back(std::span<const Use> uses) override;
 
  private:
+  void add_carriers_resources();
+  /// To the receiver, or to the next relay.
+  Connection connection_of(const Journey& journey, Rank from, Rank to) const;
+  const Path& tree_of(const Journey& journey);
+  void add_use(Use use);
+
+  // With no carrier, a waypoint is the rank reached.
   const Leg* hop(const Journey& journey, Rank from, bool reduces);
-  const Leg* tree(const Journey& journey);
   const Leg* along(const Path& path, Waypoint next, bool holds_lane);
   const Leg* reduction(Rank rank);
+
+  // With one, it is that rank and the number of the next stage.
+  const Leg* carried(const Journey& journey, Waypoint from);
+  void add_links(const Journey& journey, const Stage& stage, Connection connection);
 
   const Network& network_;
   const Schedule& schedule_;
@@ -36,6 +50,9 @@ class NetworkPricer final : public Pricer {
   std::optional<SwitchTrees> trees_;
   std::vector<Bandwidth> capacities_;
   std::vector<std::int32_t> active_flows_;  // For each arc; kept only under adaptive routing.
+  ResourceId first_device_limit_ = 0;
+  std::vector<ResourceId> first_workers_;  // For each part.
+  std::vector<Stage> stages_;
   Path path_;
   Leg leg_;
 };

@@ -1,1 +1,1 @@
-collsim_layer(libraries USES collsim_algorithms PRIVATE collsim_cost Boost::headers fmt::fmt)
+collsim_layer(libraries USES collsim_algorithms collsim_cost PRIVATE Boost::headers fmt::fmt)

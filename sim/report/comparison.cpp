@@ -39,6 +39,13 @@ Json verdicts_of(const Comparison& comparison, const std::vector<Score>& scores)
     verdicts["winners"].push_back(
         {{"algorithm", win.algorithm}, {"from_bytes", json_of(win.from)}, {"to_bytes", json_of(win.to)}});
   }
+  for (const auto& [chosen, better] : misses_of(comparison)) {
+    verdicts["misses"].push_back({{"chosen", chosen},
+                                  {"algorithm", better.algorithm},
+                                  {"from_bytes", json_of(better.from)},
+                                  {"to_bytes", json_of(better.to)},
+                                  {"speedup", better.lead}});
+  }
   for (const LeftOut& entry : comparison.left_out) {
     verdicts["left_out"].push_back({{"algorithm", entry.algorithm}, {"reason", entry.reason}});
   }
@@ -56,19 +63,21 @@ Column times_of(const Comparison& comparison, std::size_t entry) {
   Column column{name.substr(0, second_line) + ' ', name.substr(second_line) + ' '};
   for (const std::vector<Result>& field : comparison.by_size) {
     const double time = in_microseconds(field[entry].time);
-    column.push_back(
-        fmt::format("{:.{}f}{}", time, time < 1000 ? 2 : 0, &field[entry] == &fastest_of(field) ? '*' : ' '));
+    column.push_back(fmt::format("{}{:.{}f}{}", field[entry].is_chosen ? ">" : "", time, time < 1000 ? 2 : 0,
+                                 &field[entry] == &fastest_of(field) ? '*' : ' '));
   }
   return column;
 }
 
-/// The winners in the order of their sizes, then the others, so that the first panel holds the answer.
+/// The library's own, the winners in the order of their sizes, then the others, so that the first panel holds the
+/// answer.
 std::vector<Column> columns_of(const Comparison& comparison, const std::vector<Win>& wins) {
   const std::vector<Result>& field = comparison.by_size.front();
   std::vector<std::size_t> entries(field.size());
   std::iota(entries.begin(), entries.end(), 0);
-  std::ranges::stable_sort(
-      entries, {}, [&](std::size_t entry) { return std::ranges::find(wins, field[entry].algorithm, &Win::algorithm); });
+  std::ranges::stable_sort(entries, {}, [&](std::size_t entry) {
+    return std::pair{!field[entry].is_librarys, std::ranges::find(wins, field[entry].algorithm, &Win::algorithm)};
+  });
   std::vector<Column> columns;
   columns.reserve(entries.size());
   for (const std::size_t entry : entries) columns.push_back(times_of(comparison, entry));
@@ -94,7 +103,10 @@ std::string table_of(const Comparison& comparison, const std::vector<Win>& wins)
   for (const std::vector<Result>& field : comparison.by_size) sizes.push_back(readable(field.front().size));
   const std::vector<Column> columns = columns_of(comparison, wins);
 
-  std::string text = "# time in us; * marks the fastest\n";
+  const std::vector<Result>& first = comparison.by_size.front();
+  const bool shows_choice = std::ranges::any_of(first, &Result::is_librarys);
+  std::string text = fmt::format("# time in us; * marks the fastest{}\n",
+                                 shows_choice ? fmt::format(", and > what {} picks", first.front().library) : "");
   for (std::span rest{columns}; !rest.empty();) {
     std::size_t count = 0;
     for (std::size_t width = width_of(sizes); count < rest.size(); ++count) {
@@ -107,12 +119,22 @@ std::string table_of(const Comparison& comparison, const std::vector<Win>& wins)
   return text;
 }
 
+std::string sizes_of(const Win& win) {
+  if (win.from == win.to) return fmt::format("at {}", readable(win.from));
+  return fmt::format("from {} to {}", readable(win.from), readable(win.to));
+}
+
 std::string sentence_of(const Win& win) {
   const bool is_one_size = win.from == win.to;
-  const std::string sizes = is_one_size ? fmt::format("at {}", readable(win.from))
-                                        : fmt::format("from {} to {}", readable(win.from), readable(win.to));
+  const std::string sizes = sizes_of(win);
   if (win.lead < 1.005) return fmt::format("{} is fastest {}.", win.algorithm, sizes);
   return fmt::format("{} wins {}, by {}{:.2f}x.", win.algorithm, sizes, is_one_size ? "" : "up to ", win.lead);
+}
+
+std::string sentence_of(const Miss& miss, const std::string& library) {
+  return fmt::format("{} picks {} {}, where its own {} is {}{:.2f}x as fast.", library, miss.chosen,
+                     sizes_of(miss.better), miss.better.algorithm, miss.better.from == miss.better.to ? "" : "up to ",
+                     miss.better.lead);
 }
 
 std::string ranking_of(const std::vector<Score>& scores) {
@@ -131,6 +153,7 @@ std::string text_of(const Topology& topology, const Comparison& comparison, cons
 
   std::string text = preamble(topology, results) + table_of(comparison, wins) + '\n';
   for (const Win& win : wins) text += wrapped(sentence_of(win));
+  for (const Miss& miss : misses_of(comparison)) text += wrapped(sentence_of(miss, results.front().library));
   if (!comparison.left_out.empty()) text += '\n';
   for (const LeftOut& entry : comparison.left_out) {
     text += wrapped(fmt::format("{} is left out: {}.", entry.algorithm, entry.reason));

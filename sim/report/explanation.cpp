@@ -99,6 +99,7 @@ Json full_record(const Topology& topology, const Explanation& explanation) {
                                 {"text", describe_past_wire(explanation.result, *past)}};
   }
   record["upgrades"] = upgrade_records(explanation);
+  if (!explanation.library_log.empty()) record["library_log"] = explanation.library_log;
   return record;
 }
 

@@ -27,10 +27,16 @@ struct Part {
   std::string_view verdict;  ///< For when it is the largest.
 };
 
-std::array<Part, 4> parts_of(const TimeSplit& split) {
-  return {{{"latency (α)", split.alpha, fmt::format("{} in a row", counted(split.steps, "send")), "latency"},
+std::array<Part, 4> parts_of(const Explanation& explanation) {
+  const TimeSplit& split = explanation.split;
+  const bool is_ideal = !explanation.result.likely;
+  const std::string sends =
+      fmt::format("{}{} in a row", is_ideal ? "" : "the launch, and ", counted(split.steps, "send"));
+  return {{{"latency (α)", split.alpha, sends, "latency"},
            {"bandwidth (β)", split.beta, "each step, if it had the network to itself", "moving bytes"},
-           {"reduction (γ)", split.gamma, "adding what arrives", "reductions"},
+           is_ideal ? Part{"reduction (γ)", split.gamma, "adding what arrives", "reductions"}
+                    : Part{"copying (γ)", split.gamma, "where the library is slower than the links",
+                           "the library's own copying"},
            {"waiting", split.waiting, "for links that other ranks and lanes use", "waiting for shared links"}}};
 }
 
@@ -76,21 +82,26 @@ std::string advice_sentences(const Explanation& explanation) {
   return text.empty() ? " No single change that was tried would help." : text;
 }
 
+std::string method_of(const Result& result) {
+  if (result.protocol.empty()) return result.algorithm;
+  return fmt::format("{} ({}, {})", result.algorithm, result.protocol, counted(result.channels, "channel"));
+}
+
 std::string answer(const Topology& topology, const Explanation& explanation) {
   const Result& result = explanation.result;
-  const Part largest = std::ranges::max(parts_of(explanation.split), {}, &Part::time);
+  const Part largest = std::ranges::max(parts_of(explanation), {}, &Part::time);
   const std::string what = result.size == Bytes{}
                                ? fmt::format("The {}", result.collective)
                                : fmt::format("The {} of {}", result.collective, readable(result.size));
   if (result.time == Duration{}) return wrapped(what + " takes no time, as nothing has to travel.");
   return wrapped(fmt::format("{} takes {} with {}, and {} of that is {}.{}{}", what, readable(result.time),
-                             result.algorithm, percent(largest.time / result.time), largest.verdict,
+                             method_of(result), percent(largest.time / result.time), largest.verdict,
                              limit_sentence(topology, explanation), advice_sentences(explanation)));
 }
 
 std::string time_section(const Explanation& explanation) {
   std::string text = "\nWhere the time goes, along the critical path\n";
-  for (const Part& part : parts_of(explanation.split)) {
+  for (const Part& part : parts_of(explanation)) {
     text += fmt::format("{}{:<13} {:>9} {:>6}  {}\n", margin, part.name, readable(part.time),
                         percent(part.time / explanation.result.time), part.meaning);
   }
@@ -164,6 +175,12 @@ std::string upgrades_section(const Explanation& explanation) {
   return "\nWhat would help, each change simulated\n" + table.text();
 }
 
+std::string log_section(const Explanation& explanation) {
+  if (explanation.library_log.empty()) return "";
+  return fmt::format("\nThe channels, as {} would log them\n{}{}\n", explanation.result.library, margin,
+                     fmt::join(explanation.library_log, fmt::format("\n{}", margin)));
+}
+
 std::string describe_change(const Explanation& explanation, const Upgrade& upgrade) {
   using enum Change::Kind;
   switch (upgrade.change.kind) {
@@ -192,7 +209,7 @@ std::string explanation_text(const Topology& topology, const Explanation& explan
   if (explanation.result.time == Duration{}) return answer(topology, explanation);
   return answer(topology, explanation) + time_section(explanation) + formula_section(explanation.formula) +
          links_section(topology, explanation) + tiers_section(explanation.tiers) + bound_section(explanation.result) +
-         wire_section(explanation) + upgrades_section(explanation);
+         wire_section(explanation) + upgrades_section(explanation) + log_section(explanation);
 }
 
 const std::string& tier_name(const Explanation& explanation, int tier) {

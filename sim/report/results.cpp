@@ -14,7 +14,7 @@
 namespace collsim {
 namespace {
 
-enum class ShownFor : std::uint8_t { collectives, traffic, both };
+enum class ShownFor : std::uint8_t { collectives, libraries, traffic, both };
 
 struct Column {
   std::string_view heading;
@@ -25,10 +25,21 @@ struct Column {
 
 std::string decimal(double number) { return fmt::format("{:.2f}", number); }
 
+std::string likely_range(const Result& result) {
+  const auto change = [&](Duration end) { return 100 * (end / result.time - 1); };
+  return result.time > Duration{}
+             ? fmt::format("{:+.0f}..{:+.0f}", change(result.likely->low), change(result.likely->high))
+             : "-";
+}
+
 constexpr auto columns = std::to_array<Column>({
     {"size", "(B)", ShownFor::both, [](const Result& result) { return json_of(result.size).dump(); }},
     {"algorithm", "", ShownFor::collectives, [](const Result& result) { return result.algorithm; }},
+    {"protocol", "", ShownFor::libraries,
+     [](const Result& result) { return result.protocol.empty() ? "-" : result.protocol; }},
+    {"channels", "", ShownFor::libraries, [](const Result& result) { return std::to_string(result.channels); }},
     {"time", "(us)", ShownFor::both, [](const Result& result) { return decimal(in_microseconds(result.time)); }},
+    {"likely", "(%)", ShownFor::libraries, likely_range},
     {"algbw", "(GB/s)", ShownFor::both,
      [](const Result& result) { return decimal(in_gigabytes_per_second(result.algorithm_bandwidth)); }},
     {"busbw", "(GB/s)", ShownFor::collectives,
@@ -43,13 +54,15 @@ std::string table_of(std::span<const Result> results) {
   const ShownFor kind = is_traffic(results.front()) ? ShownFor::traffic : ShownFor::collectives;
   std::vector<Column> shown;
   std::ranges::copy_if(columns, std::back_inserter(shown), [&](const Column& column) {
-    return column.shown_for == ShownFor::both || column.shown_for == kind;
+    return column.shown_for == ShownFor::both || column.shown_for == kind ||
+           (column.shown_for == ShownFor::libraries && results.front().likely);
   });
 
+  const int width = results.front().likely ? 0 : 10;  // With a library's columns, there is no room to spare.
   TextTable table{std::vector(1 + shown.size(), Align::right)};
   const auto add_row = [&](const char* margin, const auto& cell_of) {
     std::vector<std::string> cells{margin};
-    for (const Column& column : shown) cells.push_back(fmt::format("{:>10}", cell_of(column)));
+    for (const Column& column : shown) cells.push_back(fmt::format("{:>{}}", cell_of(column), width));
     table.add_row(std::move(cells));
   };
   add_row("#", [](const Column& column) { return column.heading; });

@@ -69,6 +69,17 @@ class Router::State {
       throw std::logic_error{"a connection's ranks have no path; ask for the next stop first"};
   }
 
+  bool find_path_along(std::span<const Segment> segments, const Connection& connection,
+                       std::span<const std::int32_t> active_flows, Path& path) {
+    Trip trip = start_trip(connection, routing_, active_flows);
+    clear(path);
+    for (const auto [from, to, scope] : segments) {
+      if (from != to && !extend({from, to, scope}, trip, path)) return false;
+    }
+    if (segments.size() > 1) merge_repeats(path.shares, scratch_.shares);
+    return true;
+  }
+
   std::optional<PathSummary> summarize(Rank from, Rank to) {
     if (!route(relays_.leg(from, to), start_trip({from, to}, Routing::destination, {}), scratch_)) return std::nullopt;
     PathSummary summary{Bandwidth::infinite(), Bandwidth::infinite(), scratch_.latency,
@@ -90,6 +101,7 @@ class Router::State {
   };
 
   Trip start_trip(const Connection& connection, Routing routing, std::span<const std::int32_t> active_flows) const {
+    if (connection.keeps_to_one_path && routing != Routing::ecmp) routing = Routing::destination;
     const std::vector<int>& addresses = network_.topology().addresses;
     return {routing, static_cast<unsigned>(addresses.empty() ? connection.to : addresses[connection.to]),
             routing == Routing::ecmp ? mix(mix(mix(seed_, connection.from), connection.to), connection.channel) : 0,
@@ -171,6 +183,11 @@ Rank Router::next_stop(Rank from, Rank to) { return state_->next_stop(from, to);
 
 void Router::find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path) {
   state_->find_path(connection, active_flows, path);
+}
+
+bool Router::find_path_along(std::span<const Segment> segments, const Connection& connection,
+                             std::span<const std::int32_t> active_flows, Path& path) {
+  return state_->find_path_along(segments, connection, active_flows, path);
 }
 
 std::optional<PathSummary> Router::summarize(Rank from, Rank to) { return state_->summarize(from, to); }

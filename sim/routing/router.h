@@ -21,6 +21,14 @@ struct Connection {
   int channel = 0;                  ///< `ecmp` hashes each channel on its own.
   std::optional<DeviceId> out_nic;  ///< If the path leaves the sender's node, it does so by this NIC.
   std::optional<DeviceId> in_nic;   ///< If the path enters the receiver's node, it does so by this NIC.
+  bool keeps_to_one_path = false;   ///< It goes by `destination` where the routing is `adaptive` or `spray`.
+};
+
+/// A piece of a way that a library has chosen, between devices of any kind.
+struct Segment {
+  DeviceId from = 0;
+  DeviceId to = 0;
+  Scope scope = Scope::all;
 };
 
 /// What planners need to know of a path.
@@ -49,6 +57,10 @@ class Router {
   /// Fills `path`, whose memory is reused. `adaptive` routing reads `active_flows`, which is indexed by arc; under
   /// the other routings it may be empty, and a connection's path never changes.
   void find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path);
+
+  /// The same, along the best path of each segment in turn. Says whether they all have one.
+  bool find_path_along(std::span<const Segment> segments, const Connection& connection,
+                       std::span<const std::int32_t> active_flows, Path& path);
 
   /// The path that `destination` routing takes between two ranks, or nothing if they need a relay. All best paths have
   /// its width and hops.

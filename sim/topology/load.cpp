@@ -9,10 +9,12 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/topology/constants.h"
 #include "sim/topology/document.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/generated_parts.h"
 #include "sim/topology/kinds.h"
+#include "sim/topology/library_keys.h"
 #include "sim/topology/listed_parts.h"
 #include "sim/topology/scenario_files.h"
 #include "sim/topology/yaml/fields.h"
@@ -78,8 +80,13 @@ yaml::Value value_of(const Setting& setting, yaml::Reader& reader) {
   return reader.scalar(setting.value, fmt::format("--set {}={}", setting.key, setting.value));
 }
 
+bool is_constant(std::string_view key) {
+  return std::ranges::any_of(known_constants(), [&](const ConstantInfo& known) { return same_name(known.name, key); });
+}
+
 void set_parameter(std::string_view key, yaml::Value value, Parameters& parameters) {
   if (Parameter* parameter = parameters.find(key)) return parameter->value.become(std::move(value));
+  if (is_constant(key)) return;
   std::vector<std::string_view> choices = names_in(parameters.all());
   for (const Property& property : properties) {
     if (same_name(property.name, key)) return;
@@ -99,12 +106,6 @@ void apply_faults(const yaml::Fields& file, Topology& topology) {
   Faults faults{topology};
   for (const yaml::Value& item : file.items("cut")) faults.cut(fault_spec(item), item.where());
   for (const yaml::Value& item : file.items("degrade")) faults.degrade(fault_spec(item), item.where());
-}
-
-/// `ideal` is the default as well as the only library, so there is nothing to keep.
-void check_library(const yaml::Value& library) {
-  static constexpr std::array<std::string_view, 1> libraries{"ideal"};
-  if (!same_name(library.text(), libraries[0])) refuse_unknown("library", library.text(), libraries, library.where());
 }
 
 Topology build(Document document, std::span<const Setting> settings, yaml::Reader& reader) {
@@ -131,18 +132,21 @@ Topology build(Document document, std::span<const Setting> settings, yaml::Reade
                            "routing",
                            "gpu_memory",
                            "library",
+                           "constants",
+                           "likely",
                            "compute_capability",
                            "cpu_vendor",
                            "pcie_switches_per_cpu"}};
-  if (const yaml::Value* library = file.find("library")) check_library(*library);
 
   Topology topology{.name = file.required("name").text()};
   read_properties(file, false, topology);
+  read_library_keys(file, topology);
   if (const yaml::Value* cost = file.find("cost")) read_properties({*cost, {"alpha", "reduce_rate"}}, true, topology);
   for (const Setting& setting : settings) {
     for (const Property& property : properties) {
       if (same_name(property.name, setting.key)) property.read(value_of(setting, reader), topology);
     }
+    if (is_constant(setting.key)) set_constant(setting.key, value_of(setting, reader), topology);
   }
 
   add_generated_parts(file, topology);

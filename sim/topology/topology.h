@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -66,6 +68,31 @@ struct Hardware {
   bool operator==(const Hardware&) const = default;
 };
 
+/// Whose choices and overheads apply.
+enum class LibraryName : std::uint8_t { ideal, nccl };
+
+/// One of `known_constants()`, as a machine has it.
+struct Constant {
+  double value = 0;
+  std::string source;  ///< The file that gives it. Machines that inherit it from one file share it in a fit.
+
+  bool operator==(const Constant& other) const { return value == other.value; }
+};
+
+/// How far a job reaches: it stays in one node or NVLink domain, or it crosses the network.
+enum class Span : std::uint8_t { one_domain, network };
+
+/// Where measured times fell, as factors of the predictions of the machine's library.
+struct LikelyRange {
+  Span span = Span::one_domain;
+  Bytes from;          ///< It holds from this size up to that of the next.
+  int most_ranks = 0;  ///< In any of those measurements.
+  double low = 1;
+  double high = 1;
+
+  bool operator==(const LikelyRange&) const = default;
+};
+
 struct Topology {
   std::string name;
   int rank_count = 0;
@@ -77,6 +104,9 @@ struct Topology {
   MachineCost cost;
   std::optional<Bytes> gpu_memory;  ///< Of each rank, where the file says.
   Hardware hardware;
+  LibraryName library = LibraryName::ideal;
+  std::map<std::string, Constant, std::less<>> constants;
+  std::vector<LikelyRange> likely;
 
   bool operator==(const Topology&) const = default;
 };

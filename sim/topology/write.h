@@ -13,6 +13,8 @@ namespace collsim {
 
 /// The explicit form, which loads back to an equal topology.
 void write_yaml(const Topology& topology, std::ostream& out);
+/// One item of `likely`.
+std::string yaml_of(const LikelyRange& range);
 
 /// A Graphviz graph, with a box round each node. Cut parts are dashed and red, degraded links orange.
 void write_dot(const Topology& topology, std::ostream& out);

@@ -11,6 +11,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/topology/constants.h"
 #include "sim/topology/kinds.h"
 #include "sim/topology/write.h"
 
@@ -53,6 +54,7 @@ class YamlWriter {
     fmt::print(out_, "routing: {}\n", name_of(routings, topology_.routing));
     if (topology_.gpu_memory) fmt::print(out_, "gpu_memory: {}\n", exact_text(*topology_.gpu_memory));
     write_hardware(topology_.hardware);
+    write_library_keys();
   }
 
  private:
@@ -61,6 +63,16 @@ class YamlWriter {
       fmt::print(out_, "compute_capability: {:.1f}\n", *tenths / 10.0);
     if (const auto vendor = hardware.cpu_vendor) fmt::print(out_, "cpu_vendor: {}\n", name_of(cpu_vendors, *vendor));
     if (const auto count = hardware.pcie_switches_per_cpu) fmt::print(out_, "pcie_switches_per_cpu: {}\n", *count);
+  }
+
+  void write_library_keys() {
+    if (topology_.library != LibraryName::ideal)
+      fmt::print(out_, "library: {}\n", name_of(library_names, topology_.library));
+    if (!topology_.constants.empty()) out_ << "constants:\n";
+    for (const auto& [name, constant] : topology_.constants)
+      fmt::print(out_, "  {}: {}\n", name, constant_text(constant_named(name), constant.value));
+    if (!topology_.likely.empty()) out_ << "likely:\n";
+    for (const LikelyRange& range : topology_.likely) fmt::print(out_, "  - {}\n", yaml_of(range));
   }
 
   bool is_numbered(DeviceId id) const {
@@ -130,6 +142,11 @@ class YamlWriter {
 };
 
 }  // namespace
+
+std::string yaml_of(const LikelyRange& range) {
+  return fmt::format("{{span: {}, from: {}, most_ranks: {}, low: {}, high: {}}}", name_of(spans, range.span),
+                     exact_text(range.from), range.most_ranks, range.low, range.high);
+}
 
 void write_yaml(const Topology& topology, std::ostream& out) { YamlWriter{topology, out}.write(); }
 

@@ -9,22 +9,21 @@ namespace collsim {
 
 using namespace symbols;
 
-namespace {
-
-Pairing parents_to_children(const Tree& tree) {
-  std::vector<int> children(tree.size() - 1);
-  std::iota(children.begin(), children.end(), 1);
-  std::ranges::stable_sort(children, {}, [&](int child) { return tree.parents[child]; });
-  std::vector<int> starts(tree.size() + 1);
-  for (const int child : children) ++starts[tree.parents[child] + 1];
+Pairing parents_to_children(const std::vector<int>& parents) {
+  std::vector<int> children;
+  for (int member = 0; member < std::ssize(parents); ++member) {
+    if (parents[member] != member) children.push_back(member);
+  }
+  std::ranges::stable_sort(children, {}, [&](int child) { return parents[child]; });
+  std::vector<int> starts(parents.size() + 1);
+  for (const int child : children) ++starts[parents[child] + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
   const Table start{starts};
+  const Expr parent = Table{parents}[self];
   return {.to = {start[self + 1] - start[self], Table{children}[start[self] + branch]},
-          .from = {self >= 1, Table{tree.parents}[self]}};
+          .from = {1 - equal(parent, self), parent}};
 }
-
-}  // namespace
 
 int Tree::depth() const {
   std::vector<int> depths(parents.size());
@@ -53,7 +52,7 @@ Tree chain(int p) {
 }
 
 Pattern tree_broadcast(const Tree& tree) {
-  return Pattern{.members = tree.size()}.cascade({parents_to_children(tree), slot(0)});
+  return Pattern{.members = tree.size()}.cascade({parents_to_children(tree.parents), slot(0)});
 }
 
 Pattern tree_reduce(const Tree& tree) { return reversed(tree_broadcast(tree), Action::reduce); }

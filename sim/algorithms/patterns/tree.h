@@ -22,6 +22,9 @@ Tree binary_tree(int p);
 /// Each member is the parent of the next.
 Tree chain(int p);
 
+/// For one tree or several. A root is its own parent.
+Pairing parents_to_children(const std::vector<int>& parents);
+
 Pattern tree_broadcast(const Tree& tree);
 Pattern tree_reduce(const Tree& tree);
 /// Sums go up in one lane while results come down in another.

@@ -17,29 +17,43 @@ bool degraded_links_limit(const std::vector<Upgrade>& upgrades) {
   });
 }
 
+/// What the steps leave of the time is the cost of calling the library.
+TimeSplit of_one_call(const TimeSplit& all, const Result& result) {
+  const int calls = result.calls;
+  TimeSplit one{(all.steps + calls - 1) / calls, all.alpha / calls, all.beta / calls, all.gamma / calls,
+                all.waiting / calls};
+  if (result.likely) one.alpha += result.time - one.total();
+  return one;
+}
+
 }  // namespace
 
 std::vector<Explanation> explain(const Topology& topology, const RunRequest& request) {
   const std::vector<Result> baselines = run(topology, request);
+  RunRequest again = request;
+  again.options.is_quiet = true;
   const Network network{topology};
   const std::vector<Tier> tiers = tiers_of(topology);
 
   std::vector<Explanation> explanations(baselines.size());
   std::vector<ArcBytes> carried(baselines.size());
   tbb::parallel_for(std::size_t{0}, baselines.size(), [&](std::size_t index) {
-    RunRequest chosen = request;
+    RunRequest chosen = again;
     chosen.algorithm = baselines[index].algorithm;
     Tracer tracer{network};
     Explanation& explanation = explanations[index];
-    explanation.result = observe(network, chosen, request.sizes[index], tracer);
-    explanation.split = tracer.split();
+    Observation observation = observe(network, chosen, request.sizes[index], tracer);
+    explanation.result = std::move(observation.result);
+    explanation.library_log = std::move(observation.library_log);
+    explanation.split = of_one_call(tracer.split(), explanation.result);
     carried[index] = tracer.carried();
+    for (Bytes& bytes : carried[index]) bytes = bytes / explanation.result.calls;
   });
 
   for (std::size_t index = 0; index < explanations.size(); ++index) {
     Explanation& explanation = explanations[index];
     const LinkUse use{network, tiers, carried[index], explanation.result.time};
-    RunRequest one_size = request;
+    RunRequest one_size = again;
     one_size.sizes = {request.sizes[index]};
     explanation.tiers = use.by_tier();
     explanation.upgrades = try_upgrades(topology, one_size, baselines[index], tiers, explanation.tiers);

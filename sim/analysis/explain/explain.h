@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sim/analysis/explain/link_use.h"
@@ -15,7 +16,8 @@
 namespace collsim {
 
 struct Explanation {
-  Result result;  ///< With every transfer simulated.
+  Result result;                         ///< With every transfer simulated.
+  std::vector<std::string> library_log;  ///< What the library would log of its channels.
   TimeSplit split;
   Formula formula;
   Bottleneck bottleneck;

@@ -11,7 +11,7 @@ struct TimeSplit {
   std::int64_t steps = 0;  ///< Sends, one after another.
   Duration alpha;          ///< Each send's α, and the latencies of its links.
   Duration beta;           ///< What each send's step would need to drain, alone on the network.
-  Duration gamma;          ///< Reductions.
+  Duration gamma;          ///< Reductions, and what a library's copying adds to β.
   Duration waiting;        ///< The rest: what other ranks and lanes cost on shared links.
 
   Duration total() const { return alpha + beta + gamma + waiting; }

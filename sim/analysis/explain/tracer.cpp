@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/cost/network_pricer.h"
+
 namespace collsim {
 namespace {
 
@@ -22,10 +24,15 @@ void Tracer::launched(const Launch& launch) {
   flow.so_far.alpha += launch.latency;
   if (flow.is_reduction) return;
 
-  ++flow.so_far.steps;
+  const auto is_arc = [&](const Use& use) { return use.resource < std::ssize(arcs_); };
+  flow.so_far.steps += std::ranges::any_of(launch.arcs, is_arc) ? 1 : 0;
   if (std::exchange(step_, launch.step) != launch.step) close_step();
   step_flows_.push_back(launch.flow);
   for (const auto [arc, weight] : launch.arcs) {
+    if (arc >= std::ssize(arcs_)) {
+      flow.copying_alone = std::max(flow.copying_alone, launch.size * weight / worker_capacity);
+      continue;
+    }
     if (step_load_[arc] == Bytes{}) step_arcs_.push_back(arc);
     step_load_[arc] += launch.size * weight;
   }
@@ -55,6 +62,7 @@ void Tracer::drained(Duration time, std::span<const FlowId> flows) {
       split.gamma += took;
     } else {
       split.beta += std::min(took, flow.step_alone);
+      split.gamma += std::max(std::min(took, flow.copying_alone) - flow.step_alone, Duration{});
     }
   }
 }

@@ -29,6 +29,7 @@ class Tracer : public Observer {
     TimeSplit so_far;  ///< With its own latency, and with no waiting: that is whatever is left at the end.
     Duration starts_draining;
     Duration step_alone;
+    Duration copying_alone;  ///< What a library's slowest worker needs for it.
     bool is_reduction = false;
   };
 

@@ -19,6 +19,7 @@ using enum Change::Kind;
 constexpr std::size_t most_tiers_tried = 8;
 /// Enough for the NICs and links of any rank today; each channel adds to the cost of a simulation.
 constexpr int most_channels_tried = 16;
+constexpr int most_library_channels_tried = 32;
 
 bool joins_cut_rank(const Topology& topology, const Link& link) {
   const auto is_cut_rank = [&](DeviceId device) {
@@ -36,7 +37,7 @@ void mend_cuts(Topology& topology) {
 void apply(const Change& change, std::span<const Tier> tiers, Topology& topology, RunRequest& request) {
   const auto for_each_link = [&](const auto& alter) { std::ranges::for_each(topology.links, alter); };
   switch (change.kind) {
-    case algorithm: request.algorithm = "auto"; break;
+    case algorithm: request.algorithm = "fastest"; break;
     case channels: request.channels = change.channels; break;
     case repair_all: mend_cuts(topology); [[fallthrough]];
     case repair_degraded: for_each_link([](Link& link) { link.health = 1; }); break;
@@ -52,16 +53,19 @@ void apply(const Change& change, std::span<const Tier> tiers, Topology& topology
 }
 
 /// The cheapest come first, and so win ties.
-std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequest& request,
+std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequest& request, const Result& baseline,
                                          std::span<const TierUse> uses) {
   std::vector<Change> changes;
   const auto add_if = [&](bool applies, const Change& change) {
     if (applies) changes.push_back(change);
   };
   const auto any_link = [&](const auto& test) { return std::ranges::any_of(topology.links, test); };
-  add_if(!same_name(request.algorithm, "auto") && !same_name(request.algorithm, "fastest"), {algorithm});
+  const bool is_ideal = !baseline.likely;
+  add_if(!(is_ideal && same_name(request.algorithm, "auto")) && !same_name(request.algorithm, "fastest"), {algorithm});
   for (const int factor : {2, 8}) {
-    add_if(factor * request.channels <= most_channels_tried, {.kind = channels, .channels = factor * request.channels});
+    const int count = factor * baseline.channels;
+    add_if(count <= (is_ideal ? most_channels_tried : most_library_channels_tried),
+           {.kind = channels, .channels = count});
   }
   const bool has_degraded = any_link([](const Link& link) { return link.health < 1 && !link.cut; });
   const bool has_cut = any_link([&](const Link& link) { return link.cut && !joins_cut_rank(topology, link); });
@@ -72,10 +76,10 @@ std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequ
     add_if(use.links_used > 0, {.kind = double_tier, .tier = use.tier});
   }
   add_if(any_link([](const Link& link) { return link.latency > Duration{}; }), {halve_latencies});
-  add_if(topology.cost.alpha > Duration{}, {halve_alpha});
+  add_if(is_ideal && topology.cost.alpha > Duration{}, {halve_alpha});
   const bool reduces = request.collective == Collective::all_reduce || request.collective == Collective::reduce ||
                        request.collective == Collective::reduce_scatter;
-  add_if(reduces && topology.cost.reduce_rate < Bandwidth::infinite(), {double_reduce_rate});
+  add_if(is_ideal && reduces && topology.cost.reduce_rate < Bandwidth::infinite(), {double_reduce_rate});
   return changes;
 }
 
@@ -125,7 +129,7 @@ std::vector<Upgrade> try_upgrades(const Topology& topology, const RunRequest& re
       if (trial) upgrades.push_back(*trial);
     }
   };
-  try_all(changes_worth_trying(topology, request, uses));
+  try_all(changes_worth_trying(topology, request, baseline, uses));
   if (tiers_hide_each_other(upgrades)) try_all({{double_all_links}});
   std::ranges::stable_sort(upgrades, std::greater{},
                            [](const Upgrade& upgrade) { return std::round(upgrade.saving * 1e9); });

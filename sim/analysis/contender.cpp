@@ -1,0 +1,95 @@
+#include "sim/analysis/contender.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/analysis/likely.h"
+#include "sim/cost/pipeline.h"
+
+namespace collsim {
+namespace {
+
+EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
+  return {.seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
+}
+
+}  // namespace
+
+Contender::Prepared::Prepared(const Study& study, Plan plan, Observer* observer)
+    : stages{plan.stages},
+      engine{study.network(), std::move(plan.per_byte), settings_for(study.request().options, observer)} {}
+
+Contender::Contender(const Study& study, const Algorithm& algorithm, Observer* observer)
+    : study_{study},
+      name_{algorithm.name},
+      is_librarys_{false},
+      observer_{observer},
+      recipe_at_{study.recipe_for(algorithm)} {}
+
+Contender::Contender(const Study& study, std::string name, Observer* observer)
+    : study_{study}, name_{std::move(name)}, is_librarys_{true}, observer_{observer}, recipe_at_{[this](Bytes size) {
+        std::vector<Recipe> recipes = study_.recipes(size);
+        const auto named = std::ranges::find(recipes, name_, &Recipe::algorithm);
+        return std::move(named != recipes.end() ? *named : recipes.front());
+      }} {}
+
+const Contender::Prepared& Contender::prepare(const Recipe& recipe) const {
+  std::unique_lock lock{mutex_};
+  const auto& prepared = prepared_[{recipe.algorithm, recipe.protocol, recipe.channels, recipe.variant}];
+  lock.unlock();
+  return *prepared.get([&] { return std::make_unique<Prepared>(study_, recipe.plan(), observer_); });
+}
+
+const Demand& Contender::demand_for(const Prepared& prepared) const {
+  return prepared.demand.get(
+      [&] { return demand_of(study_.network(), prepared.engine.schedule(), study_.request().options.seed); });
+}
+
+Scale Contender::scale_for(const Recipe& recipe, Bytes size) const {
+  const double factor = study_.data_in(size).value();
+  if (recipe.chunks) return {factor, *recipe.chunks};
+  const Prepared& prepared = prepare(recipe);
+  if (prepared.stages == 1) return {factor};
+  const Demand& demand = demand_for(prepared);
+  return {factor, best_chunk_count({prepared.stages, demand.longest_latency, demand.busiest * factor})};
+}
+
+Duration Contender::least_time(Bytes size) const {
+  const Recipe recipe = recipe_at_(size);
+  const Prepared& prepared = prepare(recipe);
+  const CallCost& call = prepared.engine.schedule().call;
+  const Scale scale = scale_for(recipe, size);
+  return call.time_of_one(demand_for(prepared).least_time(scale.factor * call.overlapping,
+                                                          scale.chunks * call.overlapping, prepared.stages));
+}
+
+std::int64_t Contender::work(Bytes size) const {
+  const Recipe recipe = recipe_at_(size);
+  const Engine& engine = prepare(recipe).engine;
+  return engine.work(scale_for(recipe, size)) * engine.schedule().call.overlapping;
+}
+
+std::optional<Result> Contender::time(Bytes size, Budget budget) const {
+  const Recipe recipe = recipe_at_(size);
+  const Engine& engine = prepare(recipe).engine;
+  const Scale scale = scale_for(recipe, size);
+  const Schedule& schedule = engine.schedule();
+  const int calls = schedule.call.overlapping;
+  std::optional<Outcome> outcome = engine.run({scale.factor * calls, scale.chunks * calls}, budget);
+  if (!outcome) return std::nullopt;
+  outcome->time = schedule.call.time_of_one(outcome->time);
+  outcome->transfers /= calls;
+
+  Result result = study_.result_of(size, *outcome, schedule.call.overlapping, schedule.works_in_switches());
+  result.algorithm = recipe.algorithm;
+  result.protocol = recipe.protocol;
+  result.channels = recipe.channels;
+  result.chunks = scale.chunks;
+  result.is_librarys = is_librarys_;
+  result.is_chosen = is_librarys_ && study_.recipes(size).front().algorithm == recipe.algorithm;
+  if (study_.session() != nullptr)
+    result.likely = likely_range(study_.network().topology(), study_.library(), recipe, result);
+  return result;
+}
+
+}  // namespace collsim

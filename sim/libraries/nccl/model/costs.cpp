@@ -1,0 +1,31 @@
+#include "sim/libraries/nccl/model/costs.h"
+
+#include "sim/topology/constants.h"
+
+namespace collsim::nccl {
+
+Costs::Costs(const Topology& topology)
+    : overheads{time_constant(topology, "ll_overhead"), time_constant(topology, "ll128_overhead"),
+                time_constant(topology, "simple_overhead")},
+      rates{rate_constant(topology, "ll_rate"), rate_constant(topology, "ll128_rate"),
+            rate_constant(topology, "simple_rate")},
+      fence_time{time_constant(topology, "fence_time")},
+      copy_rate{rate_constant(topology, "copy_rate")},
+      tree_share{value_of_constant(topology, "tree_share")},
+      nvls_rate{rate_constant(topology, "nvls_rate")},
+      nvls_copy_rate{rate_constant(topology, "nvls_copy_rate")},
+      nvls_latency{time_constant(topology, "nvls_latency")},
+      nvlink_efficiency{value_of_constant(topology, "nvlink_efficiency")},
+      nvls_efficiency{value_of_constant(topology, "nvls_efficiency")},
+      pcie_efficiency{value_of_constant(topology, "pcie_efficiency")},
+      nic_efficiency{value_of_constant(topology, "nic_efficiency")},
+      post_overhead{time_constant(topology, "post_overhead")},
+      proxy_latency{time_constant(topology, "proxy_latency")},
+      roce_latency{time_constant(topology, "roce_latency")},
+      efa_latency{time_constant(topology, "efa_latency")},
+      tcp_latency{time_constant(topology, "tcp_latency")},
+      ll_network_rate{rate_constant(topology, "ll_network_rate")},
+      tcp_stream_rate{rate_constant(topology, "tcp_stream_rate")},
+      host_memory_rate{rate_constant(topology, "host_memory_rate")} {}
+
+}  // namespace collsim::nccl

@@ -1,0 +1,44 @@
+// What NCCL's work costs on a machine. `known_constants()` describes each member.
+#pragma once
+
+#include <array>
+
+#include "sim/core/units.h"
+#include "sim/libraries/nccl/environment/vocabulary.h"
+#include "sim/topology/topology.h"
+
+namespace collsim::nccl {
+
+/// Rates are those of one thread block.
+struct Costs {
+  explicit Costs(const Topology& topology);
+
+  Duration overhead(Protocol protocol) const { return overheads[static_cast<int>(protocol)]; }
+  Bandwidth rate(Protocol protocol) const { return rates[static_cast<int>(protocol)]; }
+
+  std::array<Duration, 3> overheads;
+  std::array<Bandwidth, 3> rates;
+  Duration fence_time;
+  Bandwidth copy_rate;
+  double tree_share;
+
+  Bandwidth nvls_rate;
+  Bandwidth nvls_copy_rate;
+  Duration nvls_latency;
+
+  double nvlink_efficiency;
+  double nvls_efficiency;
+  double pcie_efficiency;
+  double nic_efficiency;
+
+  Duration post_overhead;
+  Duration proxy_latency;
+  Duration roce_latency;
+  Duration efa_latency;
+  Duration tcp_latency;
+  Bandwidth ll_network_rate;
+  Bandwidth tcp_stream_rate;
+  Bandwidth host_memory_rate;
+};
+
+}  // namespace collsim::nccl

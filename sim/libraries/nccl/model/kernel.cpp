@@ -1,0 +1,189 @@
+#include "sim/libraries/nccl/model/kernel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "sim/libraries/nccl/tuning/work.h"
+
+namespace collsim::nccl {
+namespace {
+
+int lane_of(const Crossing& crossing) {
+  const std::vector<Program::Lane>& lanes = crossing.part.program->lanes;
+  const auto has_step = [&](const Program::Lane& lane) { return lane.steps.contains(crossing.send.step); };
+  return static_cast<int>(std::ranges::find_if(lanes, has_step) - lanes.begin());
+}
+
+bool is_staged(const NetworkEnd& end) { return !end.gpu_direct && end.cpu != no_device; }
+
+/// A graph that has no NICs has its ranks on the network themselves.
+bool has_no_nics(const Hop& hop) { return hop.is_over_network() && hop.out.nic == hop.from && hop.in.nic == hop.to; }
+
+}  // namespace
+
+Kernel::Kernel(const Communicator& communicator, const Costs& costs, KernelShape shape)
+    : communicator_{communicator}, costs_{costs}, shape_{std::move(shape)} {}
+
+int Kernel::workers() const {
+  if (shape_.crew == Crew::whole) return 1;
+  return shape_.crew == Crew::p2p ? 2 * shape_.lanes : shape_.lanes;
+}
+
+double Kernel::efficiency(LinkKind kind, bool in_switches) const {
+  switch (kind) {
+    case LinkKind::nvlink: return in_switches ? costs_.nvls_efficiency : costs_.nvlink_efficiency;
+    case LinkKind::pcie: return costs_.pcie_efficiency;
+    case LinkKind::infiniband:
+    case LinkKind::roce:
+    case LinkKind::efa:
+    case LinkKind::tcp: return costs_.nic_efficiency;
+    default: return 1;
+  }
+}
+
+bool Kernel::relays(Rank from, Rank to) const {
+  return communicator_.node_of(from) != communicator_.node_of(to) && has_no_nics(communicator_.hop(from, to));
+}
+
+void Kernel::add_stages(const Crossing& crossing, std::vector<Stage>& stages) const {
+  if (crossing.send.in_switches) return use_switches(crossing, stages);
+  if (crossing.from == crossing.to) return copy_locally(crossing, stages);
+  const Hop hop = hop_of(crossing);
+  if (hop.is_over_network()) {
+    cross_network(crossing, hop, stages);
+  } else {
+    write_to_peer(crossing, hop, stages);
+  }
+  if (shape_.crew == Crew::p2p && (hop.is_over_network() || shape_.protocol == Protocol::simple))
+    land(crossing, stages);
+}
+
+Hop Kernel::hop_of(const Crossing& crossing) const {
+  const Channel& channel = crossing.part.channel;
+  const bool is_relayed =
+      crossing.from != channel.ranks[crossing.sender] || crossing.to != channel.ranks[crossing.receiver];
+  if (shape_.p2p_channel && !is_relayed)
+    return communicator_.p2p_hop(crossing.from, crossing.to, shape_.p2p_channel(crossing.sender, crossing.receiver));
+  if (channel.nics.empty() || is_relayed) return communicator_.hop(crossing.from, crossing.to);
+  return communicator_.hop(crossing.from, crossing.to, channel.nics[crossing.sender].out.value_or(no_device),
+                           channel.nics[crossing.receiver].in.value_or(no_device));
+}
+
+/// A tree in the switches has its branches either all in one node, or each in another.
+bool Kernel::spans_nodes(const Crossing& crossing) const {
+  const Peers& branches = crossing.send.branches();
+  Bindings last{.self = crossing.sender};
+  last.branch = branches.count.evaluate(last) - 1;
+  const Rank end = crossing.part.channel.ranks[branches.member.evaluate(last)];
+  return communicator_.node_of(end) != communicator_.node_of(crossing.from);
+}
+
+Worker Kernel::threads(const Crossing& crossing, Bandwidth rate) const {
+  return {crossing.sender, shape_.crew == Crew::whole ? 0 : lane_of(crossing), rate * shape_.blocks};
+}
+
+Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
+  const bool is_split = shape_.crew == Crew::tree || shape_.crew == Crew::nvls;
+  return threads(crossing, costs_.rate(protocol) * (is_split ? costs_.tree_share : 1));
+}
+
+/// Each byte is written there, and read again.
+DeviceLimit Kernel::through_memory_of(DeviceId cpu) const { return {cpu, costs_.host_memory_rate / 2}; }
+
+Duration Kernel::network_latency(const Hop& hop) const {
+  if (hop.transport == Transport::socket) return costs_.proxy_latency + costs_.tcp_latency;
+  if (hop.out.kind == LinkKind::efa) return costs_.proxy_latency + costs_.efa_latency;
+  return costs_.proxy_latency + (hop.out.kind == LinkKind::roce ? costs_.roce_latency : Duration{});
+}
+
+void Kernel::copy_locally(const Crossing& crossing, std::vector<Stage>& stages) const {
+  if (shape_.crew == Crew::nvls) {
+    stages.push_back({.latency = costs_.nvls_latency, .worker = threads(crossing, costs_.nvls_copy_rate)});
+  } else if (shape_.crew == Crew::p2p) {
+    stages.push_back({.worker = sending(crossing, Protocol::simple)});
+  } else {
+    stages.push_back({.worker = threads(crossing, costs_.copy_rate)});
+  }
+}
+
+void Kernel::use_switches(const Crossing& crossing, std::vector<Stage>& stages) const {
+  if (!spans_nodes(crossing)) {
+    stages.push_back(
+        {.latency = costs_.nvls_latency, .is_routed = true, .worker = threads(crossing, costs_.nvls_rate)});
+    return;
+  }
+  // The way up to the top switch and the way down are two transfers, but the proxy posts them as one.
+  if (crossing.send.is_switch_sum()) {
+    stages.push_back({.latency = costs_.post_overhead, .worker = sending(crossing, Protocol::simple)});
+  } else {
+    stages.emplace_back();
+  }
+  stages.push_back({.latency = costs_.proxy_latency, .is_routed = true});
+}
+
+void Kernel::write_to_peer(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const {
+  const Protocol protocol = shape_.protocol;
+  const double wire_bytes = 1 / payload_share(protocol);
+  const Scope scope = hop.transport == Transport::nvlink ? Scope::scale_up : Scope::host;
+  const bool has_stop = hop.via != no_device;
+  const bool is_buffered = has_stop && hop.transport == Transport::host_memory;
+  Stage& write = stages.emplace_back(Stage{.latency = costs_.overhead(protocol),
+                                           .segments = {{hop.from, has_stop ? hop.via : hop.to, scope}},
+                                           .wire_bytes = wire_bytes,
+                                           .worker = sending(crossing, protocol)});
+  if (has_stop && !is_buffered) write.segments.push_back({hop.via, hop.to, scope});
+  if (is_buffered) write.limit = through_memory_of(hop.via);
+
+  const Duration fence = protocol == Protocol::simple ? costs_.fence_time : Duration{};
+  if (is_buffered) {
+    stages.push_back({.latency = fence, .segments = {{hop.via, hop.to, scope}}, .wire_bytes = wire_bytes});
+  } else if (protocol == Protocol::simple) {
+    stages.push_back({.latency = fence});
+  }
+}
+
+/// The block fills a buffer; the proxy thread sees that, and has the NIC send it.
+void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const {
+  const Environment& environment = communicator_.environment();
+  const Protocol protocol = shape_.crew == Crew::p2p ? Protocol::simple : shape_.protocol;
+  const double wire_bytes = 1 / payload_share(protocol);
+  const DeviceId gpu_buffer = hop.out.relay != no_device ? hop.out.relay : hop.from;
+  const DeviceId source = is_staged(hop.out) ? hop.out.cpu : gpu_buffer;
+  const DeviceId target = is_staged(hop.in) ? hop.in.cpu : hop.to;
+
+  Stage& fill = stages.emplace_back(Stage{.latency = costs_.overhead(protocol), .wire_bytes = wire_bytes});
+  if (protocol == Protocol::ll) {
+    fill.worker = threads(crossing, costs_.ll_network_rate);  // The proxy reads the flags itself, so there is no fence.
+  } else {
+    fill.worker = sending(crossing, protocol);
+    fill.latency = costs_.post_overhead;
+  }
+  if (source != hop.from) fill.segments = {{hop.from, source, is_staged(hop.out) ? Scope::host : Scope::scale_up}};
+  if (is_staged(hop.out)) fill.limit = through_memory_of(source);
+
+  Stage& wire = stages.emplace_back(
+      Stage{.latency = network_latency(hop) + (protocol == Protocol::simple ? costs_.fence_time : Duration{}),
+            .is_routed = has_no_nics(hop),
+            .connections = static_cast<int>(std::ceil(shape_.blocks)) * environment.ib_qps_per_connection,
+            .keeps_to_one_path = !environment.ib_adaptive_routing.value_or(true),
+            .wire_bytes = wire_bytes});
+  if (!wire.is_routed) {
+    wire.segments = {{source, hop.out.nic, Scope::host},
+                     {hop.out.nic, hop.in.nic, Scope::fabric},
+                     {hop.in.nic, target, Scope::host}};
+  }
+  if (hop.transport == Transport::socket)
+    wire.worker = threads(crossing, costs_.tcp_stream_rate * environment.socket_streams());
+  if (is_staged(hop.in)) {
+    stages.push_back(
+        {.segments = {{target, hop.to, Scope::host}}, .wire_bytes = wire_bytes, .limit = through_memory_of(target)});
+  }
+}
+
+void Kernel::land(const Crossing& crossing, std::vector<Stage>& stages) const {
+  stages.push_back(
+      {.worker = Worker{crossing.receiver, shape_.lanes + lane_of(crossing), costs_.copy_rate * shape_.blocks}});
+}
+
+}  // namespace collsim::nccl

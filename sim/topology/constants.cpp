@@ -1,0 +1,82 @@
+#include "sim/topology/constants.h"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "sim/core/names.h"
+#include "sim/core/quantity_text.h"
+
+namespace collsim {
+namespace {
+
+constexpr ConstantInfo time(std::string_view name, double microseconds, std::string_view description) {
+  return {name, Dimension::time, microseconds / 1e6, description};
+}
+
+constexpr ConstantInfo rate(std::string_view name, double gigabytes_per_second, std::string_view description) {
+  return {name, Dimension::rate, gigabytes_per_second * 1e9, description};
+}
+
+constexpr ConstantInfo share(std::string_view name, double value, std::string_view description) {
+  return {name, Dimension::share, value, description};
+}
+
+constexpr auto constants = std::to_array<ConstantInfo>({
+    // NCCL
+    time("kernel_time", 6, "To start and end a kernel"),
+    time("launch_time", 5, "For the host to launch a call on one GPU"),
+    time("peer_launch_time", 0.4, "For the host to queue a send or a receive"),
+    time("ll_overhead", 0.4, "For a thread block to pass on a chunk with LL"),
+    time("ll128_overhead", 1, "The same with LL128"),
+    time("simple_overhead", 2, "The same for a slice with Simple"),
+    time("fence_time", 2, "From the end of a Simple slice until its receiver knows"),
+    rate("ll_rate", 15, "What one thread block sends with LL"),
+    rate("ll128_rate", 20, "The same with LL128"),
+    rate("simple_rate", 23, "The same with Simple"),
+    rate("copy_rate", 35, "What one thread block copies inside its GPU"),
+    share("tree_share", 0.7, "Of a block's rate, for each direction of a tree"),
+    rate("nvls_rate", 6, "What one block sums, or multicasts, through the NVSwitches"),
+    rate("nvls_copy_rate", 22, "What one block copies into, or out of, the NVLS buffers"),
+    time("nvls_latency", 3, "For each stage of NVLS"),
+    share("nvlink_efficiency", 0.82, "Of an NVLink's rate, left for payload"),
+    share("nvls_efficiency", 0.69, "The same when the switches sum and multicast"),
+    share("pcie_efficiency", 0.82, "Of a PCIe link's rate, left for payload"),
+    share("nic_efficiency", 0.97, "Of the rate of InfiniBand, RoCE, EFA or Ethernet, left for payload"),
+    time("post_overhead", 3, "For a thread block to hand a slice to the proxy thread"),
+    time("proxy_latency", 3, "For the proxy threads at both ends to pass a slice on, over InfiniBand"),
+    time("roce_latency", 1, "What RoCE adds to that"),
+    time("efa_latency", 15, "What EFA adds"),
+    time("tcp_latency", 25, "What TCP adds"),
+    rate("ll_network_rate", 3, "What one thread block moves with LL through the proxy's buffers in host memory"),
+    rate("tcp_stream_rate", 2, "What one TCP stream carries"),
+    rate("host_memory_rate", 100, "What one CPU's memory takes in and gives out, added up"),
+});
+
+}  // namespace
+
+std::span<const ConstantInfo> known_constants() { return constants; }
+
+const ConstantInfo& constant_named(std::string_view name, const Location& where) {
+  return row_named(constants, name, "constant", where);
+}
+
+double parse_constant(const ConstantInfo& constant, std::string_view text, const Location& where) {
+  if (constant.dimension == Dimension::time) return parse_time(text, where).value();
+  if (constant.dimension == Dimension::rate) return parse_rate(text, where).value();
+  const double value = parse_positive(text, constant.name, where);
+  if (value > 1) throw InputError{where, fmt::format("{} is a share, so it can't be above 1", constant.name)};
+  return value;
+}
+
+std::string constant_text(const ConstantInfo& constant, double value) {
+  if (constant.dimension == Dimension::time) return exact_text(Duration{value});
+  return constant.dimension == Dimension::rate ? exact_text(Bandwidth{value}) : fmt::format("{}", value);
+}
+
+double value_of_constant(const Topology& topology, std::string_view name) {
+  const auto own = topology.constants.find(name);
+  return own != topology.constants.end() ? own->second.value : constant_named(name).assumed;
+}
+
+}  // namespace collsim
