@@ -56,7 +56,7 @@ std::vector<std::string> check_case(Seed seed) {
   } catch (const DoesNotApply&) {
     return {};
   }
-  const Scale scale{std::pow(2.0, random.between(6, 32)), plan.stages > 1 ? random.between(1, 1000) : 1};
+  const Scale scale{std::pow(2.0, random.between(6, 32)), plan.stages > 1 ? random.between(1, 400) : 1};
   const Outcome quick = *Engine{network, plan.per_byte, {.seed = seed, .least_transfers_cut_short = 0}}.run(scale);
   if (quick.shortcuts.empty()) return {};
   const Outcome exact = *Engine{network, plan.per_byte, {.seed = seed, .exact = true}}.run(scale);

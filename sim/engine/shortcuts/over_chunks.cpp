@@ -13,7 +13,7 @@ std::optional<Duration> settled_pace(const std::vector<Trial>& trials, const Pac
   const Duration slope = slope_between(trials.end()[-2], trials.back());
   if (slope < pace.fastest() * (1 - pace_tolerance)) return std::nullopt;
   // In a large system some lane is nearly always at its slowest, and that one sets the pace.
-  if (agree(slope, pace.slowest(), 2 * pace_tolerance)) return std::max((slope + pace.slowest()) / 2, pace.fastest());
+  if (agree(slope, pace.slowest(), 2.5 * pace_tolerance)) return std::max((slope + pace.slowest()) / 2, pace.fastest());
   const bool is_straight = trials.size() > 3 && agree(slope_between(trials.end()[-3], trials.end()[-2]), slope);
   return trusts_trials && is_straight ? std::optional{std::max(slope, pace.fastest())} : std::nullopt;
 }
@@ -32,9 +32,9 @@ std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, const Pace& 
   if (!agree(pace.alone, pace.crowded)) {
     if (!runner.add(trials, {1}, shorten)) return std::nullopt;
     const double chunks_to_fill = std::min<double>(trials.front().outcome.time / pace.fastest(), chunks);
-    length = std::max(length, static_cast<int>(std::ceil(2.5 * chunks_to_fill)));
+    length = std::max(length, static_cast<int>(std::ceil(2 * chunks_to_fill)));
   }
-  for (; 4 * length < chunks && runner.add(trials, {length, length * 3 / 2}, shorten); length *= 2) {
+  for (; 4 * length < chunks && runner.add(trials, {length, length * 5 / 4}, shorten); length *= 2) {
     if (const std::optional<Duration> slope = settled_pace(trials, pace, trusts_trials)) {
       return carried_on(trials.end()[-2], trials.back(), chunks, *slope);
     }
