@@ -24,3 +24,19 @@ node:
   nvswitches_reduce: false
   links:
     scale_up: {count: 2}
+
+# Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
+constants:
+  kernel_time: 8us
+  launch_time: 4us
+  ll_overhead: 0.4us
+  ll128_overhead: 1us
+  simple_overhead: 2us
+  fence_time: 2us
+  ll_rate: 8GB/s
+  ll128_rate: 14GB/s
+  simple_rate: 16GB/s
+  copy_rate: 18GB/s
+  nvlink_efficiency: 0.82
+  channel_launch_time: 1.5us
+  efa_latency: 50us

@@ -17,3 +17,21 @@ node:
   nvswitches: 2  # Nominal.
   links:
     scale_up: {count: 9}
+
+# Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
+constants:
+  kernel_time: 7.7us
+  ll_overhead: 0.8us
+  ll128_overhead: 1us
+  simple_overhead: 2us
+  fence_time: 2us
+  ll_rate: 15GB/s
+  ll128_rate: 20GB/s
+  simple_rate: 23GB/s
+  copy_rate: 35GB/s
+  nvlink_efficiency: 0.82
+  nvls_rate: 6GB/s
+  nvls_copy_rate: 22GB/s
+  nvls_network_rate: 1.5GB/s
+  nvls_latency: 3us
+  nvls_efficiency: 0.62

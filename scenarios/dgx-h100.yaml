@@ -14,6 +14,7 @@ parameters:
   socket_speed: 22GB/s  # What NCCL counts on between Sapphire Rapids sockets [3].
   reduce_rate: 1117GB/s  # Memory of 3350 GB/s [1].
 
+library: nccl
 compute_capability: 9.0
 cpu_vendor: intel
 
@@ -23,3 +24,31 @@ node:
   links:
     scale_up:
       {between: [gpu, nvswitch], count: [4, 5, 5, 4], kind: nvlink, bandwidth: $nvlink_speed, latency: $nvlink_latency}
+
+# Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
+# not give itself, and was fitted with it.
+constants:
+  kernel_time: 4.8us
+  launch_time: 5us
+  ll_overhead: 0.3us
+  ll128_overhead: 1us
+  simple_overhead: 2us
+  fence_time: 2us
+  ll_rate: 15GB/s
+  ll128_rate: 20GB/s
+  simple_rate: 23GB/s
+  copy_rate: 35GB/s
+  nvlink_efficiency: 0.82
+  nvls_rate: 6GB/s
+  nvls_copy_rate: 22GB/s
+  nvls_network_rate: 2.5GB/s
+  nvls_latency: 3us
+  nvls_efficiency: 0.69
+  peer_launch_time: 0.4us
+  nic_efficiency: 0.97
+  proxy_start: 5us
+  post_overhead: 3us
+  proxy_latency: 3us
+  roce_latency: 1us
+  efa_latency: 15us
+  ll_network_rate: 3GB/s

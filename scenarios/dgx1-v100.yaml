@@ -39,3 +39,15 @@ node:
       - {<<: *nvlink, between: [gpu5, gpu6], count: 2}
       - {<<: *nvlink, between: [gpu5, gpu7]}
       - {<<: *nvlink, between: [gpu6, gpu7], count: 2}
+
+# Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
+constants:
+  ll_overhead: 1us
+  ll128_overhead: 3us
+  simple_overhead: 2us
+  simple_rate: 23GB/s
+  nvlink_efficiency: 0.9
+  fence_time: 2us
+  ll_rate: 8GB/s
+  ll128_rate: 14GB/s
+  copy_rate: 18GB/s

@@ -11,6 +11,7 @@ parameters:
   fabric: roce
   reduce_rate: 645GB/s  # Memory of 1935 GB/s, as on an A100 PCIe card (nominal).
 
+library: nccl
 compute_capability: 8.0
 cpu_vendor: amd
 

@@ -1,6 +1,15 @@
+add_library(collsim_command_line STATIC command.cpp output.cpp)
+target_link_libraries(collsim_command_line PUBLIC collsim_report collsim_analysis collsim_formats spdlog::spdlog
+                      PRIVATE Boost::program_options)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(command|output)\\.cpp$")
 add_executable(collsim ${sources})
-set_target_properties(collsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS COLLSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(collsim PRIVATE collsim_report collsim_analysis collsim_formats Boost::program_options
-                                      spdlog::spdlog)
+target_link_libraries(collsim PRIVATE collsim_command_line)
+
+file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp)
+add_executable(collsim-fit ${fit_sources})
+target_link_libraries(collsim-fit PRIVATE collsim_command_line nlohmann_json::nlohmann_json)
+
+set_target_properties(collsim collsim-fit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

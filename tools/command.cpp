@@ -51,7 +51,8 @@ std::string spelling(const Option& option) {
 }
 
 std::string usage(const Command& command) {
-  std::vector<std::string_view> words{"collsim", command.name};
+  std::vector<std::string_view> words{command.name};
+  if (!command.is_program) words.insert(words.begin(), "collsim");
   words.insert(words.end(), command.operands.begin(), command.operands.end());
   return fmt::format("{} [OPTIONS]", fmt::join(words, " "));
 }

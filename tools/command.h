@@ -42,6 +42,7 @@ struct Arguments {
 
 struct Command {
   std::string_view name;
+  bool is_program = false;                 ///< It is a program of its own, and no subcommand of `collsim`.
   std::vector<std::string_view> operands;  ///< Their names; all are required.
   std::string_view summary;
   std::string_view details;

@@ -10,7 +10,10 @@ namespace collsim {
 namespace {
 
 EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
-  return {.seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
+  EngineSettings settings{
+      .seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
+  if (options.least_transfers_cut_short) settings.least_transfers_cut_short = *options.least_transfers_cut_short;
+  return settings;
 }
 
 }  // namespace
@@ -65,8 +68,7 @@ Duration Contender::least_time(Bytes size) const {
 
 std::int64_t Contender::work(Bytes size) const {
   const Recipe recipe = recipe_at_(size);
-  const Engine& engine = prepare(recipe).engine;
-  return engine.work(scale_for(recipe, size)) * engine.schedule().call.overlapping;
+  return prepare(recipe).engine.work(scale_for(recipe, size));
 }
 
 std::optional<Result> Contender::time(Bytes size, Budget budget) const {
@@ -74,11 +76,8 @@ std::optional<Result> Contender::time(Bytes size, Budget budget) const {
   const Engine& engine = prepare(recipe).engine;
   const Scale scale = scale_for(recipe, size);
   const Schedule& schedule = engine.schedule();
-  const int calls = schedule.call.overlapping;
-  std::optional<Outcome> outcome = engine.run({scale.factor * calls, scale.chunks * calls}, budget);
+  const std::optional<Outcome> outcome = engine.run(scale, budget);
   if (!outcome) return std::nullopt;
-  outcome->time = schedule.call.time_of_one(outcome->time);
-  outcome->transfers /= calls;
 
   Result result = study_.result_of(size, *outcome, schedule.call.overlapping, schedule.works_in_switches());
   result.algorithm = recipe.algorithm;

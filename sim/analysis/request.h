@@ -19,7 +19,8 @@ struct SimulationOptions {
   Seed seed = 0;
   bool exact = false;  ///< Simulate every transfer, with no shortcut.
   Progress* progress = nullptr;
-  bool is_quiet = false;  ///< Log no warning, as when a request is run again.
+  bool is_quiet = false;                                  ///< Log no warning, as when a request is run again.
+  std::optional<std::int64_t> least_transfers_cut_short;  ///< In place of the engine's own.
 };
 
 /// Who takes part. Each group runs the collective by itself, all at once.

@@ -53,11 +53,19 @@ class Meter {
 class Engine::Run {
  public:
   Run(const Engine& engine, Scale scale, Budget budget)
-      : engine_{engine}, scale_{scale}, budget_{budget}, meter_{engine.settings_.progress, engine.work(scale)} {}
+      : engine_{engine},
+        scale_{scale.factor * engine.schedule_.call.overlapping, scale.chunks * engine.schedule_.call.overlapping},
+        work_{engine.work(scale)},
+        budget_{budget},
+        meter_{engine.settings_.progress, work_} {}
 
   std::optional<Outcome> outcome() {
-    std::optional<Outcome> outcome = may_cut_short(engine_.work(scale_)) ? by_shortcuts() : by_events();
+    std::optional<Outcome> outcome = may_cut_short(work_) ? by_shortcuts() : by_events();
     meter_.finish();
+    if (outcome) {
+      outcome->time = engine_.schedule_.call.time_of_one(outcome->time);
+      outcome->transfers /= engine_.schedule_.call.overlapping;
+    }
     return outcome;
   }
 
@@ -89,8 +97,7 @@ class Engine::Run {
   /// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample, so if
   /// every event can be afforded we give the same sample as `exact` does.
   bool hangs_on_rounding(Duration time) {
-    if (scale_.chunks < shortest_worth_cutting ||
-        engine_.work(scale_) > std::min(most_transfers_insisted_on, budget_.transfers))
+    if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.transfers))
       return false;
     constexpr double nudge = 1 + 1e-10;
     return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
@@ -152,7 +159,8 @@ class Engine::Run {
   }
 
   const Engine& engine_;
-  Scale scale_;
+  Scale scale_;  // Of all the calls that overlap.
+  std::int64_t work_;
   Budget budget_;
   Meter meter_;
   const Fold* fold_ = nullptr;

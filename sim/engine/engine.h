@@ -46,9 +46,9 @@ class Engine {
 
   const Schedule& schedule() const { return schedule_; }
   /// What a run adds to its progress.
-  std::int64_t work(Scale scale) const { return census_.transfers * scale.chunks; }
+  std::int64_t work(Scale scale) const { return census_.transfers * scale.chunks * schedule_.call.overlapping; }
 
-  /// Gives nothing if it would go over the budget. Throws an InputError if it can't fit in memory.
+  /// Times one call. Gives nothing if it would go over the budget. Throws an InputError if it can't fit in memory.
   std::optional<Outcome> run(Scale scale, Budget budget = {}) const;
 
  private:

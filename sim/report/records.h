@@ -1,4 +1,4 @@
-// Records as JSON and as CSV. Only this layer's sources include this.
+// Records as JSON and as CSV. It brings in a heavy header, so no header outside this layer includes it.
 #pragma once
 
 #include <string>

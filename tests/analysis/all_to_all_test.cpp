@@ -11,7 +11,8 @@ constexpr Bytes huge = 1024_GiB;
 
 Duration time_on(const std::string& scenario, int nodes, std::vector<Setting> settings = {}) {
   settings.push_back({"nodes", std::to_string(nodes)});
-  const RunRequest request{.collective = Collective::all_to_all, .algorithm = "direct", .sizes = {huge}};
+  const RunRequest request{
+      .collective = Collective::all_to_all, .algorithm = "direct", .sizes = {huge}, .library = {LibraryName::ideal}};
   return run(load_topology(scenario, settings), request).front().time;
 }
 

@@ -40,7 +40,10 @@ TEST(Cases, RingAndDirectTieOnOneSwitch) {
 
 // https://github.com/aliyun/SimAI/issues/67: 62 steps of 336 us each hardly notice 4 us more.
 TEST(Cases, FourMoreMicrosecondsCostLittle) {
-  RunRequest request{.algorithm = "ring", .sizes = {512_MiB}, .participants = {std::vector<std::vector<Rank>>(8)}};
+  RunRequest request{.algorithm = "ring",
+                     .sizes = {512_MiB},
+                     .participants = {std::vector<std::vector<Rank>>(8)},
+                     .library = {LibraryName::ideal}};
   for (Rank rank = 0; rank < 256; ++rank) request.participants.groups[rank % 8].push_back(rank);
   const auto with_alpha = [&](const char* alpha) {
     const Settings settings{{"alpha", alpha}, {"reduce_rate", "free"}, {"nic_latency", "0"}, {"pcie_latency", "0"}};
@@ -55,7 +58,9 @@ TEST(Cases, FourMoreMicrosecondsCostLittle) {
 TEST(Cases, TheBestAllGatherOnADgx1) {
   constexpr Bytes contribution = 1'000'000'000_B;
   const Result result =
-      run(load_topology("dgx1-v100", {}), {.collective = Collective::all_gather, .sizes = {8 * contribution}}).front();
+      run(load_topology("dgx1-v100", {}),
+          {.collective = Collective::all_gather, .sizes = {8 * contribution}, .library = {LibraryName::ideal}})
+          .front();
   EXPECT_THAT(result.bound, IsCloseTo(contribution * 7 / 6 / 25_GBps));
 }
 

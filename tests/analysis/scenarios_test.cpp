@@ -1,4 +1,4 @@
-// Whole runs on the bundled scenarios.
+// Whole runs on the bundled scenarios, under `ideal`.
 #include "sim/analysis/run.h"
 #include "sim/topology/load.h"
 #include "tests/support/matchers.h"
@@ -8,7 +8,8 @@ namespace {
 
 using Settings = std::vector<Setting>;
 
-Result first(const std::string& scenario, const Settings& settings, const RunRequest& request) {
+Result first(const std::string& scenario, const Settings& settings, RunRequest request) {
+  request.library.name = LibraryName::ideal;
   return run(load_topology(scenario, settings), request).front();
 }
 

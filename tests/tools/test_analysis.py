@@ -139,7 +139,7 @@ class Explain(ProgramTest):
         self.assertEqual((row["bottleneck_from"], row["best_upgrade"]), (worst["from"], best["text"]))
 
     def test_says_why_busbw_passes_the_wire_rate(self) -> None:
-        two_nodes = ["dgx-h100", "--set=nodes=2"]
+        two_nodes = ["dgx-h100", "--set=nodes=2", "--library=ideal"]
         self.assertIn("uses 8 NICs at once", self.sentences(*two_nodes, "--algorithm=ring", "--channels=8"))
         self.assertIn("stays on faster links", self.sentences(*two_nodes, "--algorithm=hierarchical"))
         self.assertIn("the switches copy and sum", self.sentences("dgx-h100", "--algorithm=nvls"))

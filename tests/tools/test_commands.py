@@ -109,7 +109,8 @@ class List(ProgramTest):
             self.assertGreater(self.time_us("run", scenario["name"], "--size=1K"), 0)
         machines = [["dgx-h100", "--set=nodes=2", "--set=sharp=true"], ["dgx-h100"], ["torus"], ["full-mesh"]]
         ran = {(collective, result["algorithm"]) for collective in listing["collectives"] for machine in machines
-               for result in self.answer("compare", *machine, "--size=1K", "--collective", collective)["results"]
+               for result in self.answer("compare", *machine, "--size=1K", "--library=ideal",
+                                         "--collective", collective)["results"]
                if result["time_us"] > 0}
         self.assertEqual(ran, {(algorithm["collective"], algorithm["name"]) for algorithm in listing["algorithms"]})
 

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "sim/topology/constants.h"
 #include "tests/support/matchers.h"
 #include "tests/topology/inspect.h"
 
@@ -203,9 +204,27 @@ node:
   EXPECT_THAT(neighbours(topology, "cpu0"), testing::ElementsAre("node0/pcie0", "node0/pcie1"));
 }
 
-TEST(Library, IsIdealOrRefusedWithTheChoices) {
+TEST(Library, IsIdealUnlessNamed) {
   EXPECT_EQ(from_yaml("ranks: 2\nlibrary: ideal"), from_yaml("ranks: 2"));
-  EXPECT_THAT(loading("ranks: 2\nlibrary: nccl"), is_refused_with("t.yaml:2:", "'nccl'; choose one of: ideal"));
+  EXPECT_EQ(from_yaml("ranks: 2\nlibrary: NCCL").library, LibraryName::nccl);
+  EXPECT_THAT(loading("ranks: 2\nlibrary: mpi"), is_refused_with("t.yaml:2:", "'mpi'; choose one of: ideal, nccl"));
+}
+
+TEST(Constants, ComeFromTheFileThenFromSettingsAndAreInherited) {
+  const std::vector<Setting> settings{{"LL-rate", "8Gb/s"}};
+  const Topology topology = parse_topology("extends: dgx-h100\nconstants: {kernel_time: 9us}", "t.yaml", settings);
+  EXPECT_EQ(time_constant(topology, "kernel_time"), 9_us);
+  EXPECT_EQ(rate_constant(topology, "ll_rate"), 1_GBps);
+  EXPECT_EQ(topology.constants.at("kernel_time").source, "t.yaml");
+  EXPECT_EQ(topology.constants.at("simple_rate").source, "dgx-h100.yaml");
+}
+
+TEST(Constants, AreRefusedWithTheirPlace) {
+  EXPECT_THAT(loading("ranks: 2\nconstants: {kernel_tim: 1us}"), is_refused_with("t.yaml:2:", "kernel_time"));
+  EXPECT_THAT(loading("ranks: 2\nconstants: {ll_rate: 5}"), is_refused_with("t.yaml:2:", "unit"));
+  EXPECT_THAT(loading("ranks: 2\nconstants: {nic_efficiency: 97}"), is_refused_with("t.yaml:2:", "above 1"));
+  EXPECT_THAT(loading("ranks: 2\nlikely: [{span: network, from: 1, most_ranks: 8, low: 1.1, high: 2}]"),
+              is_refused_with("t.yaml:2:", "low is at most 1"));
 }
 
 TEST(Extends, DropsAReplacedFabricAndItsParameters) {

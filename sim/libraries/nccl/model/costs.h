@@ -20,10 +20,10 @@ struct Costs {
   std::array<Bandwidth, 3> rates;
   Duration fence_time;
   Bandwidth copy_rate;
-  double tree_share;
 
   Bandwidth nvls_rate;
   Bandwidth nvls_copy_rate;
+  Bandwidth nvls_network_rate;
   Duration nvls_latency;
 
   double nvlink_efficiency;

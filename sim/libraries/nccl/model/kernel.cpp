@@ -84,8 +84,7 @@ Worker Kernel::threads(const Crossing& crossing, Bandwidth rate) const {
 }
 
 Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
-  const bool is_split = shape_.crew == Crew::tree || shape_.crew == Crew::nvls;
-  return threads(crossing, costs_.rate(protocol) * (is_split ? costs_.tree_share : 1));
+  return threads(crossing, shape_.crew == Crew::nvls ? costs_.nvls_network_rate : costs_.rate(protocol));
 }
 
 /// Each byte is written there, and read again.

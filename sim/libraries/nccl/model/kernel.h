@@ -12,9 +12,8 @@ namespace collsim::nccl {
 
 /// How a block's threads are divided among the lanes of a program.
 enum class Crew : std::uint8_t {
-  whole,  ///< All the threads do each transfer in turn.
-  tree,   ///< Each lane has threads of its own.
-  nvls,   ///< The same, and local copies fill and empty the buffers that the NVSwitches reach.
+  whole,  ///< The lanes share all that the block can send.
+  nvls,   ///< Each lane has threads of its own, and local copies fill and empty the buffers that the NVSwitches reach.
   p2p,    ///< Each lane is a block. Half of it sends, and half copies what arrives out of the connections' buffers.
 };
 

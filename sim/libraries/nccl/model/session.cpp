@@ -94,7 +94,7 @@ class NcclSession final : public Session {
     const int channels = order_.channels.value_or(profile().channels);
     const auto equipped = [this, &plan, protocol, channels] {
       const double blocks = std::max(channels / static_cast<double>(plan.per_byte.parts.size()), 1.0);
-      return with_call_cost(carried_by({Crew::whole, protocol, blocks}, plan));
+      return with_call_cost(carried_by({Crew::whole, protocol, blocks}, plan), channels);
     };
     return {std::string{algorithm}, recipe.protocol, channels, {}, 0, equipped, span(), "an algorithm that NCCL lacks"};
   }
@@ -135,7 +135,7 @@ class NcclSession final : public Session {
             .channels = work.channels,
             .chunks = loops,
             .variant = slices,
-            .plan = [this, blueprint] { return with_call_cost(plan_of(blueprint)); },
+            .plan = [this, blueprint] { return with_call_cost(plan_of(blueprint), blueprint.channels); },
             .span = span(),
             .unmeasured = is_measured ? unmeasured_ : "PAT"};
   }
@@ -148,7 +148,7 @@ class NcclSession final : public Session {
             .protocol = std::string{name_of(protocol_names, work.protocol)},
             .channels = work.channels,
             .chunks = chunk_count(message / work.channels, work.chunk),
-            .plan = [this, blueprint] { return with_call_cost(p2p_plan(blueprint)); },
+            .plan = [this, blueprint] { return with_call_cost(p2p_plan(blueprint), p2p_channels(blueprint.channels)); },
             .span = span(),
             .unmeasured = unmeasured_};
   }
@@ -157,7 +157,8 @@ class NcclSession final : public Session {
   Recipe lone_copy() const {
     const auto copy = [this] {
       const Plan plan = on_channels(send_to_next(1), {Channel{order_.job.from_root()}});
-      return with_call_cost(carried_by({.blocks = static_cast<double>(environment().version.most_channels())}, plan));
+      return with_call_cost(carried_by({.blocks = static_cast<double>(environment().version.most_channels())}, plan),
+                            1);
     };
     return {"copy", std::string{name_of(protocol_names, Protocol::simple)}, 1, 1, 0, copy, span(), "a single GPU"};
   }
@@ -183,10 +184,16 @@ class NcclSession final : public Session {
     return call_.collective == Collective::all_to_all ? 2 * ranks() : 2;
   }
 
-  Plan with_call_cost(Plan plan) const {
+  int p2p_channels(int of_one_message) const {
+    return std::min(profile().p2p_channels, of_one_message * sends_and_receives() / 2);
+  }
+
+  Plan with_call_cost(Plan plan, int channels) const {
     const Duration launch =
         time_constant(topology(), "launch_time") + time_constant(topology(), "peer_launch_time") * sends_and_receives();
     plan.per_byte.call.start = time_constant(topology(), "kernel_time");
+    if (launches() > 1) plan.per_byte.call.start += time_constant(topology(), "channel_launch_time") * channels;
+    if (span() == Span::network) plan.per_byte.call.start += time_constant(topology(), "proxy_start");
     plan.per_byte.call.floor = launch * launches();
     return plan;
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 
@@ -135,7 +136,7 @@ void add_node(const Blueprint& blueprint, int channel, int node, Course& course)
   if (is_chain) {
     for (const Rank gpu : communicator.passage(Algorithm::collnet_chain, channel, node).gpus) add(gpu, no_device);
   } else {
-    for (const Head& head : communicator.heads(blueprint.algorithm, node)) add(head.gpu, head.nic);
+    for (const Head& head : communicator.heads(blueprint.algorithm, node, channel)) add(head.gpu, head.nic);
     for (const Rank gpu : communicator.ranks_of(node)) add(gpu, no_device);
   }
   course.node_sizes.push_back(static_cast<int>(ranks.size()) - first);
@@ -159,7 +160,7 @@ Course nodes_course(const Blueprint& blueprint, int channel, int heads) {
 
 Plan tree_plan(const Blueprint& blueprint) {
   return on_courses(
-      blueprint, Crew::tree, [&](int channel) { return course_of(blueprint.communicator.tree(channel)); },
+      blueprint, Crew::whole, [&](int channel) { return course_of(blueprint.communicator.tree(channel)); },
       [](const Course& course) { return build(tree_all_reduce(Tree{course.parents})); });
 }
 
@@ -167,13 +168,17 @@ Plan switch_plan(const Blueprint& blueprint) {
   const Algorithm algorithm = blueprint.algorithm;
   const bool is_chain = algorithm == Algorithm::collnet_chain;
   const int heads = is_chain ? 1 : static_cast<int>(blueprint.communicator.heads(algorithm, 0).size());
-  std::vector<Course> even_and_odd;
+  // Channels differ only in their tree, and where a GPU has several NICs, in those.
+  std::map<std::vector<int>, Course> known;
   const auto course_of_channel = [&](int channel) {
     if (is_chain) return nodes_course(blueprint, channel, heads);
-    if (channel < 2) even_and_odd.push_back(nodes_course(blueprint, channel, heads));
-    return even_and_odd[channel % 2];
+    std::vector<int> key{channel % 2};
+    for (const Head& head : blueprint.communicator.heads(algorithm, 0, channel)) key.push_back(head.nic);
+    const auto [entry, is_new] = known.try_emplace(key);
+    if (is_new) entry->second = nodes_course(blueprint, channel, heads);
+    return entry->second;
   };
-  return on_courses(blueprint, uses_nvls(algorithm) ? Crew::nvls : Crew::tree, course_of_channel,
+  return on_courses(blueprint, uses_nvls(algorithm) ? Crew::nvls : Crew::whole, course_of_channel,
                     [&](const Course& course) {
                       return build(has_blocks(blueprint.collective) ? gather_or_scatter_pattern(blueprint, course)
                                                                     : all_reduce_pattern(algorithm, course, heads));
