@@ -27,16 +27,17 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 8us
-  launch_time: 4us
-  ll_overhead: 0.4us
-  ll128_overhead: 1us
-  simple_overhead: 2us
-  fence_time: 2us
-  ll_rate: 8GB/s
-  ll128_rate: 14GB/s
-  simple_rate: 16GB/s
-  copy_rate: 18GB/s
-  nvlink_efficiency: 0.82
-  channel_launch_time: 1.5us
-  efa_latency: 50us
+  kernel_time: 8.27us
+  launch_time: 4.04us
+  ll_overhead: 0.268us
+  ll128_overhead: 1.69us
+  simple_overhead: 2.52us
+  fence_time: 3.5us
+  ll_rate: 5.96GB/s
+  ll128_rate: 11.5GB/s
+  simple_rate: 15.7GB/s
+  p2p_rate: 12.5GB/s
+  copy_rate: 24.9GB/s
+  nvlink_efficiency: 0.761
+  channel_launch_time: 1.64us
+  efa_latency: 66.2us

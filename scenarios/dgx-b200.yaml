@@ -20,18 +20,19 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 7.7us
-  ll_overhead: 0.8us
-  ll128_overhead: 1us
-  simple_overhead: 2us
-  fence_time: 2us
-  ll_rate: 15GB/s
-  ll128_rate: 20GB/s
-  simple_rate: 23GB/s
-  copy_rate: 35GB/s
-  nvlink_efficiency: 0.82
-  nvls_rate: 6GB/s
-  nvls_copy_rate: 22GB/s
-  nvls_network_rate: 1.5GB/s
-  nvls_latency: 3us
-  nvls_efficiency: 0.62
+  kernel_time: 9.34us
+  ll_overhead: 0.584us
+  ll128_overhead: 1.31us
+  simple_overhead: 2.31us
+  fence_time: 4.3us
+  ll_rate: 13.3GB/s
+  ll128_rate: 21.3GB/s
+  simple_rate: 24.6GB/s
+  p2p_rate: 21GB/s
+  copy_rate: 39.6GB/s
+  nvlink_efficiency: 0.786
+  nvls_rate: 5.99GB/s
+  nvls_copy_rate: 21.2GB/s
+  nvls_network_rate: 1.83GB/s
+  nvls_latency: 4.71us
+  nvls_efficiency: 0.669

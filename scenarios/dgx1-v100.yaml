@@ -42,12 +42,12 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  ll_overhead: 1us
-  ll128_overhead: 3us
-  simple_overhead: 2us
+  ll_overhead: 0.4us
+  ll128_overhead: 4us
+  simple_overhead: 1.56us
   simple_rate: 23GB/s
-  nvlink_efficiency: 0.9
-  fence_time: 2us
-  ll_rate: 8GB/s
-  ll128_rate: 14GB/s
-  copy_rate: 18GB/s
+  nvlink_efficiency: 0.891
+  fence_time: 2.01us
+  ll_rate: 15GB/s
+  ll128_rate: 20GB/s
+  copy_rate: 39.4GB/s

@@ -141,7 +141,8 @@ LibraryOptions read_library_options(const Arguments& arguments, const Topology& 
 
 }  // namespace
 
-std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes) {
+std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes,
+                                         const Option& format) {
   OptionGroup sizes = size_options();
   sizes.options.insert(sizes.options.end(), more_sizes.begin(), more_sizes.end());
   return {
@@ -152,7 +153,7 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
       {"Ranks", {ranks_option, placement_option, split_option}},
       topology_options(),
       simulation_options(),
-      output_options()};
+      output_options(format)};
 }
 
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {

@@ -1,5 +1,6 @@
 #include "sim/analysis/run.h"
 
+#include "sim/report/nccl_tests.h"
 #include "sim/report/results.h"
 #include "tools/command.h"
 #include "tools/options.h"
@@ -9,11 +10,19 @@
 namespace collsim {
 namespace {
 
+constexpr Option run_format_option{format_option.name, format_option.value_name,
+                                   "table (default), json, csv or nccl-tests"};
+constexpr auto run_formats = std::to_array<Named<std::optional<Format>>>(
+    {{"table", Format::table}, {"json", Format::json}, {"csv", Format::csv}, {"nccl-tests", std::nullopt}});
+
 std::string execute(const Arguments& arguments) {
-  const Format format = read_format(arguments);
+  const std::optional<Value> name = arguments.one(format_option);
+  const std::optional<Format> format =
+      name ? row_named(run_formats, name->text, "format", name->where).value : Format::table;
   const Topology topology = read_topology(arguments);
   const RunRequest request = read_request(arguments, topology, default_sweep());
-  return report_results(topology, run(topology, request), format);
+  const std::vector<Result> results = run(topology, request);
+  return format ? report_results(topology, results, *format) : report_as_nccl_tests(topology, request, results);
 }
 
 }  // namespace
@@ -25,11 +34,11 @@ Command run_command() {
       .summary = "How long does this collective take?",
       .details = "TOPOLOGY is a scenario from `collsim list`, or a YAML file. With no size, it sweeps 1 KiB to 1 GiB.",
       .examples = {"collsim run dgx-h100",
-                   "collsim run superpod-h100 --set nodes=4 --algorithm ring --channels 8 --size 1G",
+                   "collsim run superpod-h100 --set nodes=4 --env NCCL_ALGO=Ring --format nccl-tests",
                    "collsim run fat-tree --collective all-to-all --degrade leaf0:spine0=0.5 -b 1M -e 64M -f 4",
                    "collsim run dgx-h100 --set nodes=4 --split MOD:8 --size 1G",
                    "collsim run dgx-h100 --matrix examples/moe-dispatch.csv"},
-      .option_groups = request_options(),
+      .option_groups = request_options(algorithm_option, {}, run_format_option),
       .execute = execute,
   };
 }

@@ -71,6 +71,19 @@ std::int64_t Contender::work(Bytes size) const {
   return prepare(recipe).engine.work(scale_for(recipe, size));
 }
 
+Duration Contender::rough_time(Bytes size) const {
+  constexpr int few = 16;
+  const Recipe recipe = recipe_at_(size);
+  const Engine& engine = prepare(recipe).engine;
+  const Scale scale = scale_for(recipe, size);
+  const auto time_of = [&](int chunks) {
+    return engine.run({scale.factor * chunks / scale.chunks, chunks}).value().time;
+  };
+  if (scale.chunks <= 3 * few) return time_of(scale.chunks);
+  const Duration longer = time_of(2 * few);
+  return longer + (longer - time_of(few)) / few * (scale.chunks - 2 * few);
+}
+
 std::optional<Result> Contender::time(Bytes size, Budget budget) const {
   const Recipe recipe = recipe_at_(size);
   const Engine& engine = prepare(recipe).engine;

@@ -30,6 +30,8 @@ class Contender {
   std::int64_t work(Bytes size) const;
   /// Gives nothing if it would go over the budget.
   std::optional<Result> time(Bytes size, Budget budget = {}) const;
+  /// For a fit, which needs speed more than the last digit: a long pipeline goes on at the pace of its first chunks.
+  Duration rough_time(Bytes size) const;
 
  private:
   struct Prepared {

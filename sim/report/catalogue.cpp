@@ -8,11 +8,15 @@
 
 #include "sim/report/records.h"
 #include "sim/report/text_table.h"
+#include "sim/topology/constants.h"
+#include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
 
 std::string_view collective_of(const Algorithm& algorithm) { return name_of(collective_names, algorithm.collective); }
+
+std::string assumed_text(const ConstantInfo& constant) { return constant_text(constant, constant.assumed); }
 
 std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
   Json body{{"scenarios", Json::array()}, {"collectives", names_in(collective_names)}, {"algorithms", Json::array()}};
@@ -28,6 +32,11 @@ std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Alg
   for (const Algorithm& algorithm : algorithms) {
     body["algorithms"].push_back(
         {{"name", algorithm.name}, {"collective", collective_of(algorithm)}, {"description", algorithm.summary}});
+  }
+  body["libraries"] = names_in(library_names);
+  for (const ConstantInfo& constant : known_constants()) {
+    body["constants"].push_back(
+        {{"name", constant.name}, {"default", assumed_text(constant)}, {"description", constant.description}});
   }
   return json_document(body);
 }
@@ -49,6 +58,8 @@ std::string as_csv(std::span<const ScenarioInfo> scenarios, std::span<const Algo
   for (const Algorithm& algorithm : algorithms) {
     add("algorithm", algorithm.name, collective_of(algorithm), "", algorithm.summary);
   }
+  for (const ConstantInfo& constant : known_constants())
+    add("constant", constant.name, "", assumed_text(constant), constant.description);
   return csv_document(rows);
 }
 
@@ -76,7 +87,11 @@ std::string as_table(std::span<const ScenarioInfo> scenarios, std::span<const Al
     table.add_row(
         {"", std::string{collective_of(algorithm)}, std::string{algorithm.name}, std::string{algorithm.summary}});
   }
-  return text + "\nCollectives and their algorithms\n" + table.text();
+  TextTable constants{std::vector(3, Align::left)};
+  for (const ConstantInfo& constant : known_constants())
+    constants.add_row({"", std::string{constant.name}, std::string{constant.description}});
+  return text + "\nCollectives and our algorithms; `compare` shows a library's own\n" + table.text() +
+         "\nThe libraries' constants, for --set (`topology --format yaml` shows a machine's)\n" + constants.text();
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ constexpr ConstantInfo share(std::string_view name, double value, std::string_vi
 constexpr auto constants = std::to_array<ConstantInfo>({
     // NCCL
     time("kernel_time", 6, "To start and end a kernel"),
-    time("launch_time", 5, "For the host to launch a call on one GPU"),
+    time("launch_time", 5, "For each GPU, when one host thread launches on several"),
     time("peer_launch_time", 0.4, "For the host to queue a send or a receive"),
     time("channel_launch_time", 0, "For each channel to start, when one thread launches on several GPUs"),
     time("ll_overhead", 0.4, "For a thread block to pass on a chunk with LL"),
@@ -35,6 +35,7 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     rate("ll_rate", 15, "What one thread block sends with LL"),
     rate("ll128_rate", 20, "The same with LL128"),
     rate("simple_rate", 23, "The same with Simple"),
+    rate("p2p_rate", 20, "The same for a send, which gets half of the block's threads"),
     rate("copy_rate", 35, "What one thread block copies inside its GPU"),
     rate("nvls_rate", 6, "What one block sums, or multicasts, through the NVSwitches"),
     rate("nvls_copy_rate", 22, "What one block copies into, or out of, the NVLS buffers"),
@@ -53,6 +54,16 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     rate("ll_network_rate", 3, "What one thread block moves with LL through the proxy's buffers in host memory"),
     rate("tcp_stream_rate", 2, "What one TCP stream carries"),
     rate("host_memory_rate", 100, "What one CPU's memory takes in and gives out, added up"),
+    // HCCL; docs/hccl.md says where each figure comes from.
+    time("hccl_launch_time", 128, "For the host to issue a call of HCCL"),
+    time("hccl_aiv_launch_time", 30, "The same when the vector cores issue the steps"),
+    time("hccl_start_time", 30, "For an NPU to take up a call that the host issued"),
+    time("hccl_step_time", 40, "For the flags before and after a step inside a node"),
+    time("hccl_rdma_step_time", 60, "The same between nodes"),
+    rate("hccl_copy_rate", 668, "What an NPU copies into, or out of, its staging buffer"),
+    share("hccs_efficiency", 0.746, "Of an HCCS link's rate, left for payload while one direction is busy"),
+    share("hccs_duplex_share", 0.928, "Of that, left while NPUs send and receive at once"),
+    share("hccs_reduce_share", 0.94, "Of either, left while the DMA engine adds as it writes"),
 });
 
 }  // namespace

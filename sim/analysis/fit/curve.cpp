@@ -1,9 +1,10 @@
 #include "sim/analysis/fit/curve.h"
 
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 #include "sim/analysis/field.h"
+#include "sim/analysis/run.h"
 
 namespace collsim {
 namespace {
@@ -27,21 +28,20 @@ Curve::Curve(Topology topology, RunRequest request, std::vector<Duration> measur
 
 Span Curve::span() const { return study_.recipes(1_B).front().span; }
 
-std::vector<Result> Curve::predict(std::span<const int> points) const {
+std::vector<Duration> Curve::estimate(std::span<const int> points) const {
   const Field field = field_of(study_, request_.algorithm);
-  std::vector<Result> results;
+  std::vector<Duration> times;
   for (const int point : points) {
-    std::vector<Result> rivals;
-    for (const auto& contender : field.contenders) rivals.push_back(contender->time(request_.sizes[point]).value());
-    results.push_back(fastest_of(rivals));
+    Duration& best = times.emplace_back(Duration::infinite());
+    for (const auto& contender : field.contenders) best = std::min(best, contender->rough_time(request_.sizes[point]));
   }
-  return results;
+  return times;
 }
 
 std::vector<Result> Curve::predict() const {
-  std::vector<int> points(measured_.size());
-  std::iota(points.begin(), points.end(), 0);
-  return predict(points);
+  RunRequest request = request_;
+  request.options.least_transfers_cut_short.reset();
+  return run(topology_, request);
 }
 
 }  // namespace collsim

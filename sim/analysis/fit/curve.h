@@ -24,8 +24,8 @@ class Curve {
   Span span() const;
 
   void set_constant(const std::string& name, double value) { topology_.constants[name].value = value; }
-  /// At some of its sizes, given by their places.
-  std::vector<Result> predict(std::span<const int> points) const;
+  /// Rough times at some of its sizes, given by their places.
+  std::vector<Duration> estimate(std::span<const int> points) const;
   std::vector<Result> predict() const;
 
   double weight = 1;  ///< Of each point, in a fit.

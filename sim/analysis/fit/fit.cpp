@@ -88,8 +88,8 @@ class Problem {
  private:
   static std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
     std::vector<double> errors;
-    for (const Result& result : curve.predict(points))
-      errors.push_back(std::log(result.time / curve.measured()[points[errors.size()]]));
+    for (const Duration time : curve.estimate(points))
+      errors.push_back(std::log(time / curve.measured()[points[errors.size()]]));
     return errors;
   }
 

@@ -10,6 +10,7 @@ Costs::Costs(const Topology& topology)
       rates{rate_constant(topology, "ll_rate"), rate_constant(topology, "ll128_rate"),
             rate_constant(topology, "simple_rate")},
       fence_time{time_constant(topology, "fence_time")},
+      p2p_rate{rate_constant(topology, "p2p_rate")},
       copy_rate{rate_constant(topology, "copy_rate")},
       nvls_rate{rate_constant(topology, "nvls_rate")},
       nvls_copy_rate{rate_constant(topology, "nvls_copy_rate")},

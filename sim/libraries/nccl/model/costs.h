@@ -19,6 +19,7 @@ struct Costs {
   std::array<Duration, 3> overheads;
   std::array<Bandwidth, 3> rates;
   Duration fence_time;
+  Bandwidth p2p_rate;
   Bandwidth copy_rate;
 
   Bandwidth nvls_rate;

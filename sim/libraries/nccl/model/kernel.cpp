@@ -84,7 +84,9 @@ Worker Kernel::threads(const Crossing& crossing, Bandwidth rate) const {
 }
 
 Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
-  return threads(crossing, shape_.crew == Crew::nvls ? costs_.nvls_network_rate : costs_.rate(protocol));
+  if (shape_.crew == Crew::nvls) return threads(crossing, costs_.nvls_network_rate);
+  return threads(crossing,
+                 shape_.crew == Crew::p2p && protocol == Protocol::simple ? costs_.p2p_rate : costs_.rate(protocol));
 }
 
 /// Each byte is written there, and read again.
@@ -102,7 +104,8 @@ void Kernel::copy_locally(const Crossing& crossing, std::vector<Stage>& stages) 
   } else if (shape_.crew == Crew::p2p) {
     stages.push_back({.worker = sending(crossing, Protocol::simple)});
   } else {
-    stages.push_back({.worker = threads(crossing, costs_.copy_rate)});
+    stages.push_back({.latency = shape_.protocol == Protocol::simple ? costs_.overhead(Protocol::simple) : Duration{},
+                      .worker = threads(crossing, costs_.copy_rate)});
   }
 }
 

@@ -36,18 +36,23 @@ Course ring_course(const Blueprint& blueprint, int channel) {
   return course;
 }
 
-/// Every other step receives and sends in one pass. The last only receives, and the links stand idle meanwhile.
+/// Every other step receives and sends in one pass, but the last only copies, and leaves the links idle. Real channels
+/// drift apart and fill each other's gaps, so here that copy runs beside the next loop, in a lane of its own.
 Pattern ring_pattern(Collective collective, int p) {
+  const auto then_copying = [=](const Pattern& ring, const Expr& last_slot) {
+    return pipelined(ring, Pattern{.members = p, .slots = p}.step(local_copy(slot(last_slot))));
+  };
   switch (collective) {
     case Collective::broadcast: return tree_broadcast(chain(p));
     case Collective::reduce: return tree_reduce(chain(p));
-    case Collective::all_gather: return ring_all_gather(p).step(local_copy(slot((self + 1) % p)));
-    case Collective::reduce_scatter: return ring_reduce_scatter(p).step(local_copy(slot(self)));
-    default: return ring_all_reduce(p).step(local_copy(slot((self + 1) % p)));
+    case Collective::all_gather: return then_copying(ring_all_gather(p), (self + 1) % p);
+    case Collective::reduce_scatter: return then_copying(ring_reduce_scatter(p), self);
+    default: return then_copying(ring_all_reduce(p), (self + 1) % p);
   }
 }
 
-/// Cuts each slot into slices, and each step, which has one send, into a step for each. A slice waits for no other.
+/// Cuts each slot into slices, and each step, which has one send, into a step for each. A slice waits for no other,
+/// except that the closing copy comes after all.
 Program in_slices(const Program& whole, int slices) {
   const auto widened = [=](IndexRange range) { return IndexRange{range.first * slices, range.end * slices}; };
   Program program{.members = whole.members, .slots = whole.slots * slices};
@@ -56,10 +61,15 @@ Program in_slices(const Program& whole, int slices) {
     for (int slice = 0; slice < slices; ++slice) {
       const auto index = static_cast<std::int32_t>(program.steps.size());
       const auto first_wait = static_cast<std::int32_t>(program.waits.size());
-      for (const Program::Wait& wait : step.waits.of(whole.waits))
-        program.waits.push_back({wait.send * slices + slice, wait.rounds, wait.keeps_pace});
-      program.steps.push_back(
-          {{first_wait, first_wait + step.waits.size()}, {index, index + 1}, widened(step.repeat), step.rounds});
+      const bool is_closing = index >= program.lanes.front().steps.end;
+      for (const Program::Wait& wait : step.waits.of(whole.waits)) {
+        for (int other = slice; other < (is_closing ? slices : slice + 1); ++other)
+          program.waits.push_back({wait.send * slices + other, wait.rounds, wait.keeps_pace});
+      }
+      program.steps.push_back({{first_wait, static_cast<std::int32_t>(program.waits.size())},
+                               {index, index + 1},
+                               widened(step.repeat),
+                               step.rounds});
 
       Program::Send& send = program.sends.emplace_back(whole.sends[step.sends.first]);
       Payload payload = *send.payload;

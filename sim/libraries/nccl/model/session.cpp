@@ -189,12 +189,14 @@ class NcclSession final : public Session {
   }
 
   Plan with_call_cost(Plan plan, int channels) const {
-    const Duration launch =
-        time_constant(topology(), "launch_time") + time_constant(topology(), "peer_launch_time") * sends_and_receives();
-    plan.per_byte.call.start = time_constant(topology(), "kernel_time");
-    if (launches() > 1) plan.per_byte.call.start += time_constant(topology(), "channel_launch_time") * channels;
-    if (span() == Span::network) plan.per_byte.call.start += time_constant(topology(), "proxy_start");
-    plan.per_byte.call.floor = launch * launches();
+    const auto time = [&](std::string_view constant) { return time_constant(topology(), constant); };
+    CallCost& call = plan.per_byte.call;
+    call.start = time("kernel_time") + (span() == Span::network ? time("proxy_start") : Duration{});
+    call.floor = time("peer_launch_time") * sends_and_receives();
+    if (const int gpus = launches(); gpus > 1) {
+      call.start += time("channel_launch_time") * channels;
+      call.floor = (call.floor + time("launch_time")) * gpus;
+    }
     return plan;
   }
 
