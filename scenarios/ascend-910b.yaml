@@ -26,6 +26,8 @@ parameters:
   alpha: 1.4us  # Assumed: a flag write of 0.7 us [3] comes before each transfer, and another after it [4].
   reduce_rate: 2000GB/s  # 0.5 ps a byte, derived from how much slower the mesh is when it adds than when it copies [3].
 
+library: hccl
+
 node:
   pcie_switches:
   cpus: 4  # `npu-smi info -t topo` on a 910B3 node gives each pair of NPUs its own range of cores.
@@ -35,3 +37,17 @@ node:
     # The port is on the NPU's own chip, so this link adds no limit and no delay.
     nics: {over: gpu, kind: plain, bandwidth: $nic_speed, latency: 0}
     pcie_switches:
+
+# Fitted to measurements by collsim-fit; see docs/hccl.md.
+constants:
+  hccl_launch_time: 132us
+  hccl_start_time: 35.8us
+  hccl_copy_rate: 637GB/s
+  hccs_efficiency: 0.758
+  hccs_duplex_share: 0.911
+  hccs_reduce_share: 0.94
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.64}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.79, high: 1.18}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.97, high: 1.04}

@@ -28,6 +28,12 @@ SizeMatrix in_order_of(const std::vector<Rank>& ranks, const Job& job) {
 
 }  // namespace
 
+Plan on_ranks_with_sizes(const Job& job, const std::vector<Rank>& ranks,
+                         const std::function<Pattern(const SizeMatrix*)>& pattern_for) {
+  const SizeMatrix sizes = job.matrix != nullptr ? in_order_of(ranks, job) : SizeMatrix{};
+  return placed(job, pattern_for(job.matrix != nullptr ? &sizes : nullptr), ranks);
+}
+
 Plan direct_all_to_all(const Job& job) {
   return placed(job, direct_all_to_all(job.size(), job.matrix), job.from_root());
 }
@@ -43,9 +49,9 @@ Plan bruck_all_to_all(const Job& job) {
 
 Plan two_level_all_to_all(const Job& job) {
   const Layout layout = even_layout(clusters_of(job.network, job.group));
-  const SizeMatrix sizes = job.matrix != nullptr ? in_order_of(layout.ranks, job) : SizeMatrix{};
-  return placed(job, two_level_all_to_all(layout.nodes, layout.node_size, job.matrix != nullptr ? &sizes : nullptr),
-                layout.ranks);
+  return on_ranks_with_sizes(job, layout.ranks, [&](const SizeMatrix* sizes) {
+    return two_level_all_to_all(layout.nodes, layout.node_size, sizes);
+  });
 }
 
 }  // namespace collsim

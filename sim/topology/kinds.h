@@ -34,8 +34,8 @@ inline constexpr std::array<Named<Routing>, 4> routings{{{"destination", Routing
 inline constexpr std::array<Named<CpuVendor>, 4> cpu_vendors{
     {{"intel", CpuVendor::intel}, {"amd", CpuVendor::amd}, {"arm", CpuVendor::arm}, {"power", CpuVendor::power}}};
 
-inline constexpr auto library_names =
-    std::to_array<Named<LibraryName>>({{"ideal", LibraryName::ideal}, {"nccl", LibraryName::nccl}});
+inline constexpr auto library_names = std::to_array<Named<LibraryName>>(
+    {{"ideal", LibraryName::ideal}, {"nccl", LibraryName::nccl}, {"hccl", LibraryName::hccl}});
 
 inline constexpr std::array<Named<Span>, 2> spans{{{"one-domain", Span::one_domain}, {"network", Span::network}}};
 

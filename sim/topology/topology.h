@@ -69,7 +69,7 @@ struct Hardware {
 };
 
 /// Whose choices and overheads apply.
-enum class LibraryName : std::uint8_t { ideal, nccl };
+enum class LibraryName : std::uint8_t { ideal, nccl, hccl };
 
 /// One of `known_constants()`, as a machine has it.
 struct Constant {
