@@ -120,7 +120,7 @@ class Tally {
 }  // namespace
 
 Duration Demand::least_time(double scale, int chunks, int stages) const {
-  Duration least = std::max(busiest * scale, shortest_latency * stages);
+  Duration least = std::max({busiest * scale, shortest_latency * stages, longest_latency});
   for (const Delay& lane : slowest_lanes) least = std::max(least, lane.latency * chunks + lane.draining * scale);
   return least;
 }

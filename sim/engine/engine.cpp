@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "sim/cost/journeys.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
@@ -11,12 +12,13 @@
 namespace collsim {
 namespace {
 
-/// Folding lists one round of every step, which for more transfers than this would take over a gigabyte.
-constexpr std::int64_t most_transfers_folded = 6'000'000;
+/// Folding lists one round of every step, which for more legs than this would take over a gigabyte.
+constexpr std::int64_t most_legs_folded = 12'000'000;
 /// Folding is exact, so it goes first unless it would take a second or so.
-constexpr std::int64_t most_transfers_folded_first = 1'000'000;
+constexpr std::int64_t most_legs_folded_first = 2'000'000;
 /// Up to this many take a few seconds, and are simulated one by one wherever a shortcut is in any doubt.
 constexpr std::int64_t most_transfers_insisted_on = 5'000'000;
+constexpr std::int64_t least_transfers_sampled = 200'000;
 /// Counting loads for more would take minutes.
 constexpr std::int64_t most_transfers_counted = 5'000'000'000;
 
@@ -75,12 +77,19 @@ class Engine::Run {
     return !settings.exact && settings.observer == nullptr && transfers >= settings.least_transfers_cut_short;
   }
 
+  /// Relays can make one transfer the work of dozens. That is worth finding out only for a large run.
+  std::int64_t in_legs(std::int64_t transfers) const {
+    if (transfers < least_transfers_sampled || engine_.settings_.exact) return transfers;
+    return static_cast<std::int64_t>(static_cast<double>(transfers) * engine_.legs_a_transfer());
+  }
+
   std::optional<Outcome> by_shortcuts() {
-    if (engine_.census_.distinct <= most_transfers_folded_first) fold_ = engine_.fold();
+    const std::int64_t legs_listed = in_legs(engine_.census_.distinct);
+    if (legs_listed <= most_legs_folded_first) fold_ = engine_.fold();
     if (fold_ == nullptr || may_cut_short(census_of(schedule()).transfers)) {
       if (std::optional<Outcome> outcome = in_lockstep()) return outcome;
     }
-    if (engine_.census_.distinct <= most_transfers_folded) fold_ = engine_.fold();
+    if (legs_listed <= most_legs_folded) fold_ = engine_.fold();
 
     std::optional<Outcome> outcome = by_extrapolation();
     if (!outcome) outcome = by_events();
@@ -97,7 +106,7 @@ class Engine::Run {
   /// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample, so if
   /// every event can be afforded we give the same sample as `exact` does.
   bool hangs_on_rounding(Duration time) {
-    if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.transfers))
+    if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.legs))
       return false;
     constexpr double nudge = 1 + 1e-10;
     return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
@@ -121,14 +130,13 @@ class Engine::Run {
     constexpr double share_of_a_trial = 0.25;
     TrialRunner runner{
         [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
-        std::min(census.transfers / 2, budget_.transfers)};
+        std::min(census.transfers / 2, budget_.legs)};
     std::optional<Outcome> outcome;
     const RepeatLengths repeats = long_repeats(whole);
     if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > scale_.chunks; })) {
       outcome = extrapolate_rounds(whole, repeats, runner);
     } else if (scale_.chunks >= shortest_worth_cutting) {
-      outcome =
-          extrapolate_chunks(whole, pace_of(whole, *pricer()), census.transfers > most_transfers_insisted_on, runner);
+      outcome = extrapolate_chunks(whole, *pricer(), census.transfers > most_transfers_insisted_on, runner);
     }
     if (outcome) outcome->shortcuts = {"extrapolation"};
     return outcome;
@@ -137,7 +145,7 @@ class Engine::Run {
   std::optional<Outcome> by_events() {
     const Schedule whole = schedule();
     const Census census = census_of(whole);
-    if (census.transfers > budget_.transfers || census.most_in_flight > budget_.in_flight) return std::nullopt;
+    if (census.most_in_flight > budget_.in_flight || in_legs(census.transfers) > budget_.legs) return std::nullopt;
     return simulate(whole, 1, nullptr);
   }
 
@@ -170,6 +178,13 @@ Engine::Engine(const Network& network, Schedule schedule, EngineSettings setting
     : network_{network}, schedule_{std::move(schedule)}, settings_{settings}, census_{census_of(schedule_)} {}
 
 std::optional<Outcome> Engine::run(Scale scale, Budget budget) const { return Run{*this, scale, budget}.outcome(); }
+
+double Engine::legs_a_transfer() const {
+  return legs_a_transfer_.get([&] {
+    NetworkPricer pricer{network_, schedule_, settings_.seed};
+    return sample_legs_a_transfer(schedule_, pricer);
+  });
+}
 
 const Fold* Engine::fold() const {
   const std::optional<Fold>& fold = fold_.get([&] {

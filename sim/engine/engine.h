@@ -24,7 +24,7 @@ struct Scale {
 
 /// The most transfers that a run may take on.
 struct Budget {
-  std::int64_t transfers = std::numeric_limits<std::int64_t>::max();  ///< Event by event.
+  std::int64_t legs = std::numeric_limits<std::int64_t>::max();  ///< Of those simulated event by event.
   std::int64_t in_flight = std::numeric_limits<std::int64_t>::max();
   std::int64_t counted = std::numeric_limits<std::int64_t>::max();  ///< Just routed, for their loads.
 };
@@ -57,11 +57,13 @@ class Engine {
   /// These serve every scale. Each is null if it does not apply.
   const Fold* fold() const;
   const Lockstep* lockstep() const;
+  double legs_a_transfer() const;
 
   const Network& network_;
   Schedule schedule_;
   EngineSettings settings_;
   Census census_;
+  Lazy<double> legs_a_transfer_;
   Lazy<std::optional<Fold>> fold_;
   Lazy<std::optional<Lockstep>> lockstep_;
 };

@@ -45,7 +45,7 @@ TEST(RandomGraphs, EveryAlgorithmIsVerified) {
   for (Seed seed = 0; seed < trials; ++seed) {
     const auto [topology, request] = random_trial(seed);
     const Network network{topology};
-    const Job job{network, request.participants.groups[0], request.channels, request.root,
+    const Job job{network, request.participants.groups[0], *request.channels, request.root,
                   request.participants.keeps_order};
     for (const Algorithm& algorithm : algorithms_for(request.collective)) {
       try {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <numeric>
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -14,7 +15,7 @@ namespace collsim {
 namespace {
 
 constexpr double tolerance = 0.004;
-constexpr int members_a_task = 256;
+constexpr std::size_t members_a_task = 256;
 
 using Counters = tbb::enumerable_thread_specific<LoadCounter>;
 
@@ -33,15 +34,26 @@ bool is_plain_sequence(const Program& program, std::size_t steps) {
   return true;
 }
 
-std::optional<StepLoads> count_step(const Schedule& schedule, std::int32_t step, Counters& counters,
+/// For each part, its members with those of one gateway together.
+std::vector<std::vector<int>> by_gateway(const Schedule& schedule, const Gateways& gateways) {
+  std::vector<std::vector<int>> orders;
+  for (const Part& part : schedule.parts) {
+    std::vector<int>& members = orders.emplace_back(part.program->members);
+    std::iota(members.begin(), members.end(), 0);
+    std::ranges::stable_sort(members, {}, [&](int member) { return gateways.gateway(part.channel.ranks[member]); });
+  }
+  return orders;
+}
+
+std::optional<StepLoads> count_step(const std::vector<std::vector<int>>& members, std::int32_t step, Counters& counters,
                                     Progress* progress) {
   std::atomic<bool> is_simple = true;
-  for (std::int32_t part = 0; part < std::ssize(schedule.parts); ++part) {
-    const int members = schedule.parts[part].program->members;
-    tbb::parallel_for(0, members, members_a_task, [&](int first) {
+  for (std::int32_t part = 0; part < std::ssize(members); ++part) {
+    const std::span<const int> all = members[part];
+    tbb::parallel_for(std::size_t{0}, all.size(), members_a_task, [&](std::size_t first) {
       if (progress != nullptr) progress->advance(0);
-      if (is_simple && !counters.local().add(part, step, {first, std::min(first + members_a_task, members)}))
-        is_simple = false;
+      const std::span<const int> some = all.subspan(first, std::min(members_a_task, all.size() - first));
+      if (is_simple && !counters.local().add(part, step, some)) is_simple = false;
     });
   }
   StepLoads loads;
@@ -67,11 +79,12 @@ class StepReader {
       limits.latest_by_class[kind].draining += limits.latest_by_class[kind + 1].draining;
     limits.earliest_of_last_class = earliest_of(last_class());
     for (int kind = 0; kind <= last_class() && !loads_.has_idle_lane; ++kind) {
-      if (classes_[kind]->is_a_lanes_last) limits.earliest_by_lane.push_back(earliest_of(kind));
+      if (classes_[kind]->is_a_lanes_last)
+        limits.earliest_by_lane.push_back(kind == last_class() ? limits.earliest_of_last_class : earliest_of(kind));
     }
     limits.least_reducing = std::ssize(capacities_) > arcs_ ? Duration::infinite() : Duration{};
     for (ResourceId reducer = arcs_; reducer < std::ssize(capacities_); ++reducer) {
-      const Duration reducing = load_from(0, reducer);
+      const Duration reducing = load_between(0, last_class(), reducer);
       limits.most_reducing = std::max(limits.most_reducing, reducing);
       if (reducing > Duration{}) limits.least_reducing = std::min(limits.least_reducing, load(last_class(), reducer));
     }
@@ -84,9 +97,9 @@ class StepReader {
   Duration load(int kind, ResourceId resource) const {
     return *loads_.size * (static_cast<double>(classes_[kind]->weights[resource]) / one_whole) / capacities_[resource];
   }
-  Duration load_from(int kind, ResourceId resource) const {
+  Duration load_between(int first, int last, ResourceId resource) const {
     Duration sum;
-    for (; kind <= last_class(); ++kind) sum += load(kind, resource);
+    for (int kind = first; kind <= last; ++kind) sum += load(kind, resource);
     return sum;
   }
 
@@ -104,19 +117,23 @@ class StepReader {
     if (longest) raise(limits.latest_by_link[*longest], sum);
   }
 
-  /// Every transfer of a class crosses one of the arcs that have a given place, and lasts as long as that arc needs for
-  /// the transfers that start no earlier.
-  Delay earliest_of(int kind) const {
+  /// Every transfer of a class crosses one of the arcs that have a given place. It ends no sooner than the transfers
+  /// that start before it there, so it lasts as long as the arc needs for all that start with any of those.
+  std::vector<Delay> earliest_of(int kind) const {
     const LatencyClass& transfers = *classes_[kind];
-    std::vector<Duration> least_busy(transfers.places_of_all, Duration::infinite());
-    for (ResourceId arc = 0; arc < arcs_; ++arc) {
-      unsigned places = transfers.places[arc] & ((1U << transfers.places_of_all) - 1);
-      for (; places != 0; places &= places - 1) {
-        Duration& least = least_busy[std::countr_zero(places)];
-        least = std::min(least, load_from(kind, arc));
+    std::vector<Delay> lines;
+    for (int from = 0; from <= kind; ++from) {
+      std::vector<Duration> least_busy(transfers.places_of_all, Duration::infinite());
+      for (ResourceId arc = 0; arc < arcs_; ++arc) {
+        for (unsigned places = transfers.places[arc] & ((1U << transfers.places_of_all) - 1); places != 0;
+             places &= places - 1) {
+          Duration& least = least_busy[std::countr_zero(places)];
+          least = std::min(least, load_between(from, kind, arc));
+        }
       }
+      lines.push_back({lines_[from].latency, std::ranges::max(least_busy)});
     }
-    return {lines_[kind].latency, std::ranges::max(least_busy)};
+    return lines;
   }
 
   const StepLoads& loads_;
@@ -132,9 +149,9 @@ Duration highest(const std::vector<Delay>& lines, double factor) {
   return time;
 }
 
-Duration lowest(const std::vector<Delay>& lines, double factor) {
-  Duration time = lines.empty() ? Duration{} : Duration::infinite();
-  for (const Delay& line : lines) time = std::min(time, line.at(factor));
+Duration lowest(const std::vector<std::vector<Delay>>& limits, double factor) {
+  Duration time = limits.empty() ? Duration{} : Duration::infinite();
+  for (const std::vector<Delay>& lines : limits) time = std::min(time, highest(lines, factor));
   return time;
 }
 
@@ -148,10 +165,12 @@ std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& sch
 
   // The caller may hold a lock, so a waiting thread must not pick up other work that needs it.
   return tbb::this_task_arena::isolate([&]() -> std::optional<Lockstep> {
-    Counters counters{std::cref(network), std::cref(schedule), seed};
+    const Gateways gateways{network, schedule.ranks()};
+    const std::vector<std::vector<int>> members = by_gateway(schedule, gateways);
+    Counters counters{std::cref(network), std::cref(schedule), std::cref(gateways), seed};
     Lockstep lockstep;
     for (std::int32_t step = 0; step < static_cast<std::int32_t>(steps); ++step) {
-      const std::optional<StepLoads> loads = count_step(schedule, step, counters, progress);
+      const std::optional<StepLoads> loads = count_step(members, step, counters, progress);
       if (!loads) return std::nullopt;
       if (loads->transfers == 0) continue;
       lockstep.transfers_ += loads->transfers;
@@ -170,7 +189,7 @@ std::optional<Outcome> Lockstep::at(double factor) const {
     const std::size_t steps_left = steps_.size() - index;
     const Duration latest = std::min(highest(step.latest_by_link, factor), highest(step.latest_by_class, factor)) +
                             step.most_reducing * factor;
-    const Duration all_reduced = step.earliest_of_last_class.at(factor) + step.least_reducing * factor;
+    const Duration all_reduced = highest(step.earliest_of_last_class, factor) + step.least_reducing * factor;
     const Duration earliest =
         steps_left == 1 ? std::max(highest(step.earliest_by_link, factor), all_reduced)
                         : std::min(lowest(step.earliest_by_lane, factor) + step.least_reducing * factor, all_reduced);

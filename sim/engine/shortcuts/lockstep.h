@@ -24,15 +24,13 @@ class Lockstep {
   /// The upper limit for `factor` times the data, if the lower one is close to it.
   std::optional<Outcome> at(double factor) const;
 
-  /// When one step's transfers have drained. A class is those of one latency.
+  /// When one step's transfers have drained. A class is those of one latency. Of a list of lines, the highest counts.
   struct StepLimits {
-    // In these three, the highest line counts.
-    std::vector<Delay> latest_by_link;    ///< Every flow has at least an even share of each of its links.
-    std::vector<Delay> latest_by_class;   ///< As if the busiest link of each class were one and the same.
-    std::vector<Delay> earliest_by_link;  ///< A link must carry its load.
-
-    std::vector<Delay> earliest_by_lane;  ///< No lane is done before the lowest of these. Empty if one sends nothing.
-    Delay earliest_of_last_class;         ///< None of the transfers with most latency is done before this.
+    std::vector<Delay> latest_by_link;                 ///< Every flow has at least an even share of each of its links.
+    std::vector<Delay> latest_by_class;                ///< As if the busiest link of each class were one and the same.
+    std::vector<Delay> earliest_by_link;               ///< A link must carry its load.
+    std::vector<Delay> earliest_of_last_class;         ///< None of the transfers with most latency is done before this.
+    std::vector<std::vector<Delay>> earliest_by_lane;  ///< No lane is done before all of these. None if one is idle.
     Duration most_reducing;
     Duration least_reducing;  ///< Of the transfers with most latency, which arrive last.
   };

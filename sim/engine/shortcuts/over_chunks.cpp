@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/engine/shortcuts/pace.h"
+
 namespace collsim {
 namespace {
 
@@ -20,9 +22,10 @@ std::optional<Duration> settled_pace(const std::vector<Trial>& trials, const Pac
 
 }  // namespace
 
-std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, const Pace& pace, bool trusts_trials,
+std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, bool trusts_trials,
                                           TrialRunner& runner) {
-  if (!trusts_trials && !agree(pace.fastest(), pace.slowest())) return std::nullopt;
+  const Pace pace = pace_of(schedule, pricer);
+  if (!trusts_trials && (pricer.adapts() || !agree(pace.fastest(), pace.slowest()))) return std::nullopt;
   const int chunks = schedule.parts.front().chunks;
   const auto shorten = [&](int length) { return schedule.scaled(static_cast<double>(length) / chunks, length); };
 

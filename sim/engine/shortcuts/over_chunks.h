@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "sim/engine/shortcuts/pace.h"
 #include "sim/engine/shortcuts/trials.h"
 
 namespace collsim {
@@ -12,7 +11,7 @@ namespace collsim {
 /// rhythm at any time, and only if `trusts_trials` is the pace taken from how the trials go.
 ///
 /// Every part has as many chunks, and every step is steady. Gives nothing if no pace shows.
-std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, const Pace& pace, bool trusts_trials,
+std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, bool trusts_trials,
                                           TrialRunner& runner);
 
 }  // namespace collsim

@@ -8,19 +8,23 @@ namespace {
 constexpr int first_length = 4;
 
 /// A pace that lasts must be set by a lane that never waits, or be shared by all. And no lane may be slower still, or
-/// it would come to set the pace later.
-bool pace_will_last(const Trial& shorter, const Trial& longer) {
-  const Duration added = longer.outcome.time - shorter.outcome.time;
-  Duration most_busy;
-  Duration least_delay = Duration::infinite();
-  for (std::size_t lane = 0; lane < longer.lanes.size(); ++lane) {
-    const Duration busy = longer.lanes[lane].busy - shorter.lanes[lane].busy;
-    const Duration delay = longer.lanes[lane].end - shorter.lanes[lane].end;
-    if (std::max(busy, delay) > added * (1 + pace_tolerance)) return false;
-    most_busy = std::max(most_busy, busy);
-    least_delay = std::min(least_delay, delay);
+/// it would come to set the pace later; but one can fall behind just once, as a wave of delay passes it.
+bool pace_will_last(const Trial& first, const Trial& second, const Trial& third) {
+  const Duration pace = slope_between(second, third);
+  const auto pace_of = [](Duration LaneTimes::*time, std::size_t lane, const Trial& from, const Trial& to) {
+    return (to.lanes[lane].*time - from.lanes[lane].*time) / (to.length - from.length);
+  };
+  Duration busiest;
+  bool is_shared = true;
+  for (std::size_t lane = 0; lane < third.lanes.size(); ++lane) {
+    const Duration busy = pace_of(&LaneTimes::busy, lane, second, third);
+    const Duration own_pace = pace_of(&LaneTimes::end, lane, second, third);
+    const Duration lasting = std::min(own_pace, pace_of(&LaneTimes::end, lane, first, second));
+    if (std::max(busy, lasting) > pace * (1 + pace_tolerance)) return false;
+    busiest = std::max(busiest, busy);
+    is_shared = is_shared && agree(own_pace, pace);
   }
-  return agree(most_busy, added) || agree(least_delay, added);
+  return is_shared || agree(busiest, pace);
 }
 
 Schedule with_lengths(Schedule schedule, const RepeatLengths& lengths) {
@@ -44,7 +48,8 @@ std::optional<Outcome> lengthened(const Trial& shortest, int rounds, const Trial
        window *= 4) {
     const Trial& shorter = trials.end()[-2];
     const Duration slope = slope_between(shorter, trials.back());
-    if (agree(slope_between(trials.end()[-3], shorter), slope) && pace_will_last(shorter, trials.back())) {
+    if (agree(slope_between(trials.end()[-3], shorter), slope) &&
+        pace_will_last(trials.end()[-3], shorter, trials.back())) {
       return carried_on(shorter, trials.back(), rounds, slope);
     }
   }

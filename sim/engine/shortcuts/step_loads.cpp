@@ -11,6 +11,7 @@ namespace collsim {
 namespace {
 
 constexpr std::size_t most_latencies = 12;
+constexpr int fewest_peers_to_share = 8;
 
 /// Sums of the same latencies in another order differ in their last bits.
 Duration rounded(Duration latency) { return Duration{std::round(latency.value() * 1e15) / 1e15}; }
@@ -39,86 +40,111 @@ bool StepLoads::merge(StepLoads&& other) {
   return classes.size() <= most_latencies;
 }
 
-LoadCounter::LoadCounter(const Network& network, const Schedule& schedule, Seed seed)
-    : network_{network}, schedule_{schedule}, pricer_{network, schedule, seed} {}
+LoadCounter::LoadCounter(const Network& network, const Schedule& schedule, const Gateways& gateways, Seed seed)
+    : network_{network}, schedule_{schedule}, gateways_{gateways}, pricer_{network, schedule, seed} {}
 
 StepLoads LoadCounter::take() { return std::exchange(loads_, {}); }
 
-bool LoadCounter::add(std::int32_t part, std::int32_t step, IndexRange members) {
-  const Program& program = *schedule_.parts[part].program;
-  ways_.resize(std::max<std::size_t>(ways_.size(), program.members));
-  const auto are_twins = [&](std::optional<ArcId> a, std::optional<ArcId> b) {
-    return a && b && network_.arcs()[*a].to == network_.arcs()[*b].to &&
-           network_.arcs()[*a].nominal == network_.arcs()[*b].nominal &&
-           network_.arcs()[*a].latency == network_.arcs()[*b].latency;
-  };
+bool LoadCounter::add(std::int32_t part, std::int32_t send, std::span<const int> members) {
+  const std::vector<Rank>& ranks = schedule_.parts[part].channel.ranks;
+  ways_.resize(std::max(ways_.size(), ranks.size()));
   bool is_simple = true;
-  std::optional<ArcId> last_arc;
-  for (int member = members.first; is_simple && member < members.end; ++member) {
-    const std::optional<ArcId> own_arc = sole_arc(schedule_.parts[part], member);
-    if (!are_twins(own_arc, std::exchange(last_arc, own_arc))) flush_ways();
-    is_simple = add_sender(part, program.steps[step].sends.first, member, own_arc);
+  for (std::size_t index = 0; is_simple && index < members.size(); ++index) {
+    if (!receivers_with_ways_.empty() && !gateways_.have_like_ramps(ranks[members[index - 1]], ranks[members[index]]))
+      flush_ways();
+    is_simple = add_sender(part, send, members[index]);
   }
   flush_ways();
-  return is_simple && loads_.classes.size() <= most_latencies;
+  return is_simple;
 }
 
-/// Ranks that hang on one switch by one link each have the same ways from there on, unless routes depend on the sender.
-/// That spares nearly all the routing of an all-to-all.
-std::optional<ArcId> LoadCounter::sole_arc(const Part& part, int member) const {
-  const Rank rank = part.channel.ranks[member];
-  const bool qualifies = network_.to_forwarders(rank).size() == 1 && network_.to_ranks(rank).empty() &&
-                         part.channel.nics.empty() && network_.topology().routing != Routing::ecmp;
-  return qualifies ? std::optional{network_.to_forwarders(rank).front().arc} : std::nullopt;
-}
-
-bool LoadCounter::add_sender(std::int32_t part, std::int32_t send, int member, std::optional<ArcId> own_arc) {
-  bool is_simple = true;
-  std::map<Duration, std::int64_t> counts;
-  auto counting = counts.end();
+bool LoadCounter::add_sender(std::int32_t part, std::int32_t send, int member) {
+  const Channel& channel = schedule_.parts[part].channel;
+  const bool routes_go_by_sender =
+      !channel.nics.empty() || network_.topology().routing == Routing::ecmp || schedule_.parts[part].carrier;
+  const bool has_few_peers =
+      schedule_.parts[part].program->sends[send].to.count.evaluate({.self = member}) < fewest_peers_to_share;
+  const std::span<const ArcId> ramp =
+      routes_go_by_sender || has_few_peers ? std::span<const ArcId>{} : gateways_.ramp(channel.ranks[member]);
   const Bytes slot_size = schedule_.parts[part].slot_size();
+  bool is_simple = true;
+  tallies_.clear();
   for_each_journey(schedule_, part, send, member, 0, [&](const Journey& journey, std::int64_t slots) {
     const Bytes size = slot_size * static_cast<double>(slots);
     if (!loads_.size) loads_.size = size;
-    Way& way = ways_[journey.receiver];
+    const bool is_far = !ramp.empty() && gateways_.are_far(channel.ranks[member], channel.ranks[journey.receiver]);
     is_simple = is_simple && size == *loads_.size && journey.receiver != member &&
-                (way.count > 0 || find_way(journey, own_arc));
-    if (!is_simple) return;
-    ++way.count;
-    if (counting == counts.end() || counting->first != way.latency) counting = counts.try_emplace(way.latency).first;
-    ++counting->second;
+                add_transfer(journey, is_far ? ramp : ramp.first(0));
   });
+  if (!is_simple) return false;
 
-  if (!is_simple || counts.size() > most_latencies) return false;
-  for (const auto& [latency, count] : counts) {
-    loads_.transfers += count;
-    if (own_arc) add_use(class_of(latency), {*own_arc}, 0, count);
+  for (const Tally& tally : tallies_) {
+    loads_.transfers += tally.transfers;
+    LatencyClass& kind = class_of(tally.latency);
+    for (int place = 0; tally.by_ramp > 0 && place < std::ssize(ramp); ++place)
+      add_use(kind, {ramp[place]}, place, tally.by_ramp);
   }
-  if (counts.empty()) {
+  if (tallies_.empty()) {
     loads_.has_idle_lane = true;
   } else {
-    class_of(counts.rbegin()->first).is_a_lanes_last = true;
+    class_of(std::ranges::max(tallies_, {}, &Tally::latency).latency).is_a_lanes_last = true;
   }
-  return loads_.classes.size() <= most_latencies;
+  return true;
 }
 
-bool LoadCounter::find_way(const Journey& journey, std::optional<ArcId> own_arc) {
-  Way& way = ways_[journey.receiver];
-  way.first_place = own_arc ? 1 : 0;
-  way.uses.first = static_cast<std::int32_t>(uses_.size());
+bool LoadCounter::add_transfer(const Journey& journey, std::span<const ArcId> ramp) {
+  Way& shared = ways_[journey.receiver];
+  if (ramp.empty() || shared.count == 0) {
+    const std::optional<Way> way = find_way(journey);
+    if (!way) return false;
+    if (!can_share(*way, ramp)) {
+      add_way(*way);
+      ++tally_of(way->latency).transfers;
+      uses_.resize(way->uses.first);
+      return true;
+    }
+    const auto skipped = static_cast<int>(ramp.size());
+    shared = {0, way->latency, {way->uses.first + skipped, way->uses.end}, skipped};
+    receivers_with_ways_.push_back(journey.receiver);
+  }
+  ++shared.count;
+  Tally& tally = tally_of(shared.latency);
+  ++tally.transfers;
+  ++tally.by_ramp;
+  return true;
+}
+
+std::optional<LoadCounter::Way> LoadCounter::find_way(const Journey& journey) {
+  Way way{.count = 1, .uses = {static_cast<std::int32_t>(uses_.size())}};
   bool is_simple = true;
   for_each_leg(pricer_, journey, [&](const Leg& leg) {
     if (leg.holds_lane) way.latency = rounded(leg.latency);
-    is_simple = is_simple && (leg.holds_lane || leg.is_reduction);
-    for (const Use& use : leg.uses) {
-      // Resources beyond the arcs may be the sender's own, which twins don't share.
-      is_simple = is_simple && (use.resource < std::ssize(network_.arcs())) == leg.holds_lane;
-      if (use.resource != own_arc) uses_.push_back(use);
-    }
+    const auto is_in_place = [&](const Use& use) {
+      return (use.resource < std::ssize(network_.arcs())) == leg.holds_lane;
+    };
+    is_simple = is_simple && (leg.holds_lane || leg.is_reduction) && !leg.uses.empty() &&
+                std::ranges::all_of(leg.uses, is_in_place);
+    uses_.insert(uses_.end(), leg.uses.begin(), leg.uses.end());
   });
   way.uses.end = static_cast<std::int32_t>(uses_.size());
-  receivers_with_ways_.push_back(journey.receiver);
-  return is_simple;
+  if (!is_simple || loads_.classes.size() > most_latencies) return std::nullopt;
+  class_of(way.latency);
+  return way;
+}
+
+bool LoadCounter::can_share(const Way& way, std::span<const ArcId> ramp) const {
+  const std::span<const Use> uses = way.uses.of(uses_);
+  if (ramp.empty() || uses.size() < ramp.size() ||
+      !std::ranges::equal(ramp, uses.first(ramp.size()), {}, {}, &Use::resource))
+    return false;
+  return std::ranges::all_of(uses, [&](const Use& use) {
+    return use.resource >= std::ssize(network_.arcs()) || gateways_.is_shared(network_.arcs()[use.resource].nominal);
+  });
+}
+
+LoadCounter::Tally& LoadCounter::tally_of(Duration latency) {
+  const auto found = std::ranges::find(tallies_, latency, &Tally::latency);
+  return found != tallies_.end() ? *found : tallies_.emplace_back(Tally{latency});
 }
 
 LatencyClass& LoadCounter::class_of(Duration latency) {
@@ -130,20 +156,18 @@ LatencyClass& LoadCounter::class_of(Duration latency) {
   return kind;
 }
 
-void LoadCounter::flush_ways() {
-  for (const int receiver : receivers_with_ways_) {
-    Way& way = ways_[receiver];
-    if (loads_.classes.size() <= most_latencies) {
-      LatencyClass& kind = class_of(way.latency);
-      int place = way.first_place;
-      for (const Use& use : way.uses.of(uses_)) {
-        add_use(kind, use, place, way.count);
-        place += use.resource < std::ssize(network_.arcs()) ? 1 : 0;
-      }
-      kind.places_of_all = std::min(kind.places_of_all, place);
-    }
-    way.count = 0;
+void LoadCounter::add_way(const Way& way) {
+  LatencyClass& kind = class_of(way.latency);
+  int place = way.first_place;
+  for (const Use& use : way.uses.of(uses_)) {
+    add_use(kind, use, place, way.count);
+    place += use.resource < std::ssize(network_.arcs()) ? 1 : 0;
   }
+  kind.places_of_all = std::min(kind.places_of_all, place);
+}
+
+void LoadCounter::flush_ways() {
+  for (const int receiver : receivers_with_ways_) add_way(std::exchange(ways_[receiver], {}));
   receivers_with_ways_.clear();
   uses_.clear();
 }

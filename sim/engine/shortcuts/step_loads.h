@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/cost/network_pricer.h"
+#include "sim/routing/gateways.h"
 
 namespace collsim {
 
@@ -33,18 +34,19 @@ struct StepLoads {
   bool merge(StepLoads&& other);
 };
 
-/// One thread's share of the counting.
+/// One thread's share of the counting. Senders with one gateway share their routes, which spares nearly all the routing
+/// of an all-to-all.
 class LoadCounter {
  public:
-  LoadCounter(const Network& network, const Schedule& schedule, Seed seed);
+  LoadCounter(const Network& network, const Schedule& schedule, const Gateways& gateways, Seed seed);
 
   std::span<const Bandwidth> capacities() const { return pricer_.capacities(); }
-  /// Says whether the transfers of these members are simple enough.
-  bool add(std::int32_t part, std::int32_t step, IndexRange members);
+  /// Says whether the transfers of these members are simple enough. Those with one gateway should come together.
+  bool add(std::int32_t part, std::int32_t send, std::span<const int> members);
   StepLoads take();
 
  private:
-  /// The way to one receiver, less the sender's own arc, and the number of transfers that have taken it.
+  /// The way to one receiver from the end of a ramp, or from the sender, and how many transfers have taken it.
   struct Way {
     std::int64_t count = 0;
     Duration latency;
@@ -52,17 +54,29 @@ class LoadCounter {
     int first_place = 0;
   };
 
-  std::optional<ArcId> sole_arc(const Part& part, int member) const;
-  bool add_sender(std::int32_t part, std::int32_t send, int member, std::optional<ArcId> own_arc);
-  bool find_way(const Journey& journey, std::optional<ArcId> own_arc);
+  /// What one sender sends with one latency.
+  struct Tally {
+    Duration latency;
+    std::int64_t transfers = 0;
+    std::int64_t by_ramp = 0;  ///< Those whose ways leave out the ramp.
+  };
+
+  bool add_sender(std::int32_t part, std::int32_t send, int member);
+  bool add_transfer(const Journey& journey, std::span<const ArcId> ramp);
+  std::optional<Way> find_way(const Journey& journey);
+  bool can_share(const Way& way, std::span<const ArcId> ramp) const;
+  Tally& tally_of(Duration latency);
   LatencyClass& class_of(Duration latency);
+  void add_way(const Way& way);
   void flush_ways();
 
   const Network& network_;
   const Schedule& schedule_;
+  const Gateways& gateways_;
   NetworkPricer pricer_;
   StepLoads loads_;
-  std::vector<Way> ways_;  // By receiver.
+  std::vector<Tally> tallies_;
+  std::vector<Way> ways_;  // By receiver, from the present gateway.
   std::vector<int> receivers_with_ways_;
   std::vector<Use> uses_;
 };
