@@ -1,10 +1,14 @@
 #include "sim/libraries/nccl/search/packer.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace collsim::nccl {
 namespace {
+
+/// Turning back through more steps than those of 32 routes in an NVL72 would outgrow the stack, and gain nothing.
+constexpr int deepest_search = 32 * 72;
 
 /// How a route picks its next GPU.
 enum class Order : std::uint8_t { by_id, as_last_route, any };
@@ -84,11 +88,25 @@ class Packer {
 
   int run() {
     start_route();
+    while (settled_) {
+      spare_ = std::move(settled_->spare);
+      routes_[laid_++] = std::move(settled_->route);
+      hops_ = settled_->hops;
+      settled_.reset();
+      start_route();
+    }
     return step_budget(paths_, terms_) - steps_left_;
   }
 
  private:
-  bool is_over() const { return steps_left_ <= 0 || has_reached_ceiling_; }
+  /// In a very large node, a finished route is final: the search unwinds, and starts the next from here.
+  struct Settled {
+    Route route;
+    std::vector<Speed> spare;
+    int hops;
+  };
+
+  bool is_over() const { return steps_left_ <= 0 || has_reached_ceiling_ || settled_; }
   Route& route() { return routes_[laid_]; }
   const Route& last_route() const { return routes_[laid_ - 1]; }
   bool must_undo_last_swap() const { return terms_.exits == Exits::swapped && laid_ % 2 == 1; }
@@ -204,6 +222,8 @@ class Packer {
       best_ = {terms_, {routes_.begin(), routes_.begin() + laid_}, hops_};
     if (laid_ == ceiling_) {
       has_reached_ceiling_ = true;
+    } else if (ceiling_ * paths_.gpu_count() > deepest_search) {
+      settled_ = {last_route(), spare_, hops_};
     } else {
       start_route();
     }
@@ -220,6 +240,7 @@ class Packer {
 
   int steps_left_;
   bool has_reached_ceiling_ = false;
+  std::optional<Settled> settled_;
   std::vector<Speed> spare_;  ///< By lane.
   std::vector<Route> routes_;
   std::vector<std::vector<char>> visited_;  ///< By route and GPU.

@@ -1,0 +1,93 @@
+#include "sim/libraries/nccl/environment/environment.h"
+
+#include "tests/support/matchers.h"
+
+namespace collsim::nccl {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Environment parsed(const std::vector<std::string>& assignments, Version version = {}) {
+  return parse_environment(assignments, version);
+}
+
+TEST(NcclEnvironment, TakesWhatBenchmarksSet) {
+  const Environment environment =
+      parsed({"NCCL_ALGO=NVLSTree", "NCCL_PROTO=LL128", "NCCL_NVLS_ENABLE=0", "NCCL_COLLNET_ENABLE=1",
+              "NCCL_MNNVL_ENABLE=1", "NCCL_IB_QPS_PER_CONNECTION=2", "NCCL_IB_SPLIT_DATA_ON_QPS=0",
+              "NCCL_BUFFSIZE=8388608", "NCCL_MIN_CTAS=24", "NCCL_P2P_NET_CHUNKSIZE=524288", "NCCL_MIN_NCHANNELS=32",
+              "NCCL_SOCKET_NTHREADS=2", "NCCL_NSOCKS_PERTHREAD=8", "NCCL_TUNER_PLUGIN=ofi", "NCCL_MIN_CTAS=\"16\""});
+  EXPECT_FALSE(environment.nvls_enable);
+  EXPECT_EQ(environment.buffsize, 8_MiB);
+  EXPECT_EQ(environment.p2p_net_chunksize, 512_KiB);
+  EXPECT_EQ(environment.min_ctas, 16);
+  EXPECT_EQ(environment.socket_streams(), 16);
+  EXPECT_THAT(environment.warnings, ElementsAre(HasSubstr("NCCL_TUNER_PLUGIN is ignored")));
+}
+
+TEST(NcclEnvironment, LetsALaterListReplaceAnEarlierOne) {
+  const Selection<Algorithm> algo = parsed({"NCCL_ALGO=^pat;allreduce:tree,nvls"}).algo;
+  EXPECT_THAT(algo.allowed.at(Collective::all_reduce), ElementsAre(Algorithm::tree, Algorithm::nvls));
+  EXPECT_TRUE(algo.allows(Collective::all_gather, Algorithm::ring));
+  EXPECT_FALSE(algo.allows(Collective::all_gather, Algorithm::pat));
+  EXPECT_FALSE(parsed({"NCCL_PROTO=allreduce:^LL"}).proto.covers(Collective::broadcast));
+}
+
+TEST(NcclEnvironment, ReadsPathLevelsAsWordsOrNumbers) {
+  for (const auto& [text, level] : {std::pair{"0", PathType::loc},
+                                    {"1", PathType::pix},
+                                    {"2", PathType::pxb},
+                                    {"3", PathType::phb},
+                                    {"5", PathType::sys},
+                                    {"nvl", PathType::nvl}}) {
+    EXPECT_EQ(parsed({std::string{"NCCL_P2P_LEVEL="} + text}).p2p_level, level) << text;
+  }
+}
+
+TEST(NcclEnvironment, MatchesNicsByPrefixUnlessToldOtherwise) {
+  const auto admitted = [](const std::string& list) {
+    std::string numbers;
+    for (const std::string number : {"0", "1", "10"}) {
+      if (parse_nic_filter(list, {}).admits("node3/nic" + number)) numbers += number + " ";
+    }
+    return numbers;
+  };
+  EXPECT_EQ(admitted("mlx5"), "0 1 10 ");
+  EXPECT_EQ(admitted("mlx5_1"), "1 10 ");
+  EXPECT_EQ(admitted("=mlx5_1:1,nic0"), "0 1 ");
+  EXPECT_EQ(admitted("^mlx5_1"), "0 ");
+  EXPECT_EQ(admitted("^=mlx5_1"), "0 10 ");
+  EXPECT_EQ(admitted("mlx5_0:2"), "");
+}
+
+TEST(NcclEnvironment, RefusesMythsAndBadValuesAndNamesTheRealThing) {
+  for (const auto& test : {std::pair{"NCCL_NCHANNELS=4", "NCCL_MAX_NCHANNELS"},
+                           {"NCCL_DAS_SELECT_THRESHOLD_MS=5", "NCCL_ALGO overrides"},
+                           {"NCCL_ALGO=DAS", "fixed formula"},
+                           {"NCCL_ALGO=Rabenseifner", "PAT"},
+                           {"NCCL_ALGO=Rnig", "Tree, Ring"},
+                           {"NCCL_ALGO=^", "Tree, Ring"},
+                           {"NCCL_ALGO=Ring;Tree", "allreduce:Tree"},
+                           {"NCCL_PROTO=alltoall:LL", "reducescatter"},
+                           {"NCCL_IB_HCA=mlx5_0:mlx5_1", "commas separate"},
+                           {"NCCL_NET_GDR_LEVEL=DMABUF", "PXB"},
+                           {"NCCL_MAX_CTAS=65", "64"},
+                           {"NCCL_BUFFSIZE=8M", "bytes"},
+                           {"NCCL_ALGO", "NAME=VALUE"},
+                           {"ALGO=Ring", "NCCL_"}}) {
+    EXPECT_THAT([&] { parsed({test.first}); }, is_refused_with(std::string{"--env "} + test.first, test.second));
+  }
+  EXPECT_THAT([] { parsed({"NCCL_MIN_CTAS=8", "NCCL_MAX_CTAS=4"}); }, is_refused_with("at most NCCL_MAX_CTAS"));
+  EXPECT_THAT([] { parsed({"NCCL_SOCKET_NTHREADS=16", "NCCL_NSOCKS_PERTHREAD=8"}); }, is_refused_with("at most 64"));
+}
+
+TEST(NcclEnvironment, KnowsWhatOlderReleasesLack) {
+  EXPECT_THAT([] { parsed({"NCCL_ALGO=allreduce:ring"}, {23}); }, is_refused_with("2.24"));
+  const Environment environment = parsed({"NCCL_MAX_CTAS=4"}, {16});
+  EXPECT_FALSE(environment.max_ctas);
+  EXPECT_THAT(environment.warnings, ElementsAre(HasSubstr("2.17")));
+}
+
+}  // namespace
+}  // namespace collsim::nccl
