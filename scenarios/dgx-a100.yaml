@@ -27,17 +27,17 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 8.27us
-  launch_time: 4.04us
-  ll_overhead: 0.268us
-  ll128_overhead: 1.69us
-  simple_overhead: 2.52us
-  fence_time: 3.5us
-  ll_rate: 5.96GB/s
-  ll128_rate: 11.5GB/s
-  simple_rate: 15.7GB/s
-  p2p_rate: 12.5GB/s
-  copy_rate: 24.9GB/s
-  nvlink_efficiency: 0.761
-  channel_launch_time: 1.64us
+  kernel_time: 9.09us
+  launch_time: 4.03us
+  ll_overhead: 0.205us
+  ll128_overhead: 1.92us
+  simple_overhead: 2.21us
+  fence_time: 3.29us
+  ll_rate: 5.86GB/s
+  ll128_rate: 11.8GB/s
+  simple_rate: 13GB/s
+  p2p_rate: 15.7GB/s
+  copy_rate: 18.6GB/s
+  nvlink_efficiency: 0.766
+  channel_launch_time: 1.58us
   efa_latency: 66.2us

@@ -20,19 +20,19 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 9.34us
-  ll_overhead: 0.584us
-  ll128_overhead: 1.31us
-  simple_overhead: 2.31us
-  fence_time: 4.3us
-  ll_rate: 13.3GB/s
-  ll128_rate: 21.3GB/s
-  simple_rate: 24.6GB/s
-  p2p_rate: 21GB/s
-  copy_rate: 39.6GB/s
-  nvlink_efficiency: 0.786
-  nvls_rate: 5.99GB/s
-  nvls_copy_rate: 21.2GB/s
+  kernel_time: 9.29us
+  ll_overhead: 0.582us
+  ll128_overhead: 1.36us
+  simple_overhead: 1.8us
+  fence_time: 5.09us
+  ll_rate: 12.9GB/s
+  ll128_rate: 22.1GB/s
+  simple_rate: 24.7GB/s
+  p2p_rate: 24.7GB/s
+  copy_rate: 36.8GB/s
+  nvlink_efficiency: 0.77
+  nvls_rate: 6GB/s
+  nvls_copy_rate: 21.5GB/s
   nvls_network_rate: 1.83GB/s
-  nvls_latency: 4.71us
-  nvls_efficiency: 0.669
+  nvls_latency: 4.79us
+  nvls_efficiency: 0.675

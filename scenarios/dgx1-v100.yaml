@@ -43,11 +43,11 @@ node:
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
   ll_overhead: 0.4us
-  ll128_overhead: 4us
-  simple_overhead: 1.56us
+  ll128_overhead: 4.01us
+  simple_overhead: 1.52us
   simple_rate: 23GB/s
   nvlink_efficiency: 0.891
-  fence_time: 2.01us
+  fence_time: 1.98us
   ll_rate: 15GB/s
   ll128_rate: 20GB/s
-  copy_rate: 39.4GB/s
+  copy_rate: 37.7GB/s
