@@ -71,8 +71,8 @@ class Surveyor {
     inner_ways_.clear();
     outer_ways_.clear();
     last_node_[first] = node;
-    for (std::size_t next = 0; next < members_.size(); ++next) {
-      const DeviceId from = members_[next];
+    for (std::size_t next = 0; next < members_.size();) {
+      const DeviceId from = members_[next++];
       for (const Exit& exit : graph_.to_ranks(from)) follow(from, exit, node);
       for (const Exit& exit : graph_.to_forwarders(from)) follow(from, exit, node);
     }

@@ -33,7 +33,8 @@ struct NodeGraph {
     LinkKind cable_kind = LinkKind::plain;
     bool is_listed = true;  ///< Whether NCCL_IB_HCA admits a NIC.
 
-    auto operator<=>(const Vertex&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+    // NOLINTNEXTLINE(modernize-use-nullptr,readability-implicit-bool-conversion): false alarms.
+    auto operator<=>(const Vertex&) const = default;
   };
 
   struct Edge {
