@@ -27,17 +27,18 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 9.09us
+  kernel_time: 9.52us
   launch_time: 4.03us
-  ll_overhead: 0.205us
-  ll128_overhead: 1.92us
-  simple_overhead: 2.21us
-  fence_time: 3.29us
-  ll_rate: 5.86GB/s
-  ll128_rate: 11.8GB/s
+  ll_overhead: 0.165us
+  ll128_overhead: 1.85us
+  simple_overhead: 2.14us
+  fence_time: 4.46us
+  ll_rate: 5.7GB/s
+  ll128_rate: 10.4GB/s
   simple_rate: 13GB/s
   p2p_rate: 15.7GB/s
-  copy_rate: 18.6GB/s
-  nvlink_efficiency: 0.766
-  channel_launch_time: 1.58us
-  efa_latency: 66.2us
+  copy_rate: 18.9GB/s
+  nvlink_efficiency: 0.765
+  channel_launch_time: 1.55us
+  efa_efficiency: 0.889
+  efa_latency: 67.5us

@@ -20,19 +20,20 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 9.29us
-  ll_overhead: 0.582us
-  ll128_overhead: 1.36us
-  simple_overhead: 1.8us
-  fence_time: 5.09us
-  ll_rate: 12.9GB/s
-  ll128_rate: 22.1GB/s
-  simple_rate: 24.7GB/s
-  p2p_rate: 24.7GB/s
-  copy_rate: 36.8GB/s
-  nvlink_efficiency: 0.77
+  kernel_time: 8.96us
+  ll_overhead: 0.617us
+  ll128_overhead: 1.81us
+  simple_overhead: 1.57us
+  fence_time: 6.54us
+  ll_rate: 13GB/s
+  ll128_rate: 21.6GB/s
+  simple_rate: 24.6GB/s
+  p2p_rate: 25.3GB/s
+  copy_rate: 37.2GB/s
+  nvlink_efficiency: 0.758
   nvls_rate: 6GB/s
-  nvls_copy_rate: 21.5GB/s
-  nvls_network_rate: 1.83GB/s
-  nvls_latency: 4.79us
+  nvls_copy_rate: 21.6GB/s
+  nvls_network_rate: 1.82GB/s
+  nvls_latency: 4.96us
+  nvls_network_share: 0.9
   nvls_efficiency: 0.675

@@ -28,28 +28,30 @@ node:
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it.
 constants:
-  kernel_time: 5.66us
+  kernel_time: 5.56us
   launch_time: 6.08us
-  ll_overhead: 0.249us
-  ll128_overhead: 2.41us
-  simple_overhead: 1.24us
-  fence_time: 4.67us
-  ll_rate: 15.1GB/s
-  ll128_rate: 21.6GB/s
-  simple_rate: 23GB/s
-  p2p_rate: 22.2GB/s
-  copy_rate: 30.8GB/s
-  nvlink_efficiency: 0.809
-  nvls_rate: 8.83GB/s
-  nvls_copy_rate: 28.3GB/s
-  nvls_network_rate: 3.57GB/s
-  nvls_latency: 3.41us
-  nvls_efficiency: 0.705
-  peer_launch_time: 0.442us
-  nic_efficiency: 0.968
-  proxy_start: 5.14us
-  post_overhead: 3.73us
-  proxy_latency: 1.79us
-  roce_latency: 1.93us
-  efa_latency: 22.1us
-  ll_network_rate: 3.56GB/s
+  ll_overhead: 0.253us
+  ll128_overhead: 2.19us
+  simple_overhead: 1.02us
+  fence_time: 5.84us
+  ll_rate: 14.9GB/s
+  ll128_rate: 18.6GB/s
+  simple_rate: 22.9GB/s
+  p2p_rate: 22GB/s
+  copy_rate: 30.7GB/s
+  nvlink_efficiency: 0.83
+  nvls_rate: 8GB/s
+  nvls_copy_rate: 29.7GB/s
+  nvls_network_rate: 3.61GB/s
+  nvls_latency: 3.45us
+  nvls_efficiency: 0.735
+  peer_launch_time: 0.443us
+  nvls_network_share: 0.9
+  all_to_all_share: 0.92
+  nic_efficiency: 0.965
+  proxy_start: 5.29us
+  post_overhead: 3.64us
+  proxy_latency: 1.55us
+  roce_latency: 2.42us
+  efa_latency: 22.8us
+  ll_network_rate: 3.44GB/s

@@ -21,6 +21,9 @@ std::string execute(const Arguments& arguments) {
   }
   const Topology topology = read_topology(arguments);
   RunRequest request = read_request(arguments, topology, default_sweep());
+  if (scored && request.collective == Collective::barrier) {
+    throw InputError{{"--score"}, "it ranks by bandwidth, and a barrier moves no data; leave it out to compare times"};
+  }
   if (scored) request.sizes = scored_sizes;
   return report_comparison(topology, compare(topology, request), scored, format);
 }

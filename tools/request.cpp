@@ -69,14 +69,18 @@ decltype(Lineup::order) read_order(const Value& value, const Topology& topology)
   return load_rank_list(value.text, topology);
 }
 
-Participants read_participants(const Arguments& arguments, const Topology& topology, Seed seed) {
-  Lineup lineup{.seed = seed};
+Participants read_participants(const Arguments& arguments, const Topology& topology, const RunRequest& request) {
+  Lineup lineup{.seed = request.options.seed};
   if (const std::optional<Value> value = arguments.one(ranks_option)) {
     lineup.ranks = parse_rank_list(value->text, topology, value->where);
   }
   if (const std::optional<Value> value = arguments.one(placement_option)) lineup.order = read_order(*value, topology);
   if (const std::optional<Value> value = arguments.one(split_option)) {
     lineup.split = parse_split(value->text, value->where);
+  }
+  if (const std::optional<Value> value = arguments.one(root_option)) {
+    const auto root = parse_integer(value->text, 0, topology.rank_count - 1, "the root's position", value->where);
+    if (has_root(request.collective)) lineup.root = static_cast<int>(root);
   }
   return place(topology, lineup);
 }
@@ -90,13 +94,6 @@ Collective read_collective(const Arguments& arguments) {
     throw InputError{value->where, fmt::format("--matrix gives the sizes of an all-to-all, not of {}", name)};
   }
   return collective;
-}
-
-int read_root(const Value& value, const Participants& participants) {
-  std::size_t smallest = participants.groups.front().size();
-  for (const std::vector<Rank>& group : participants.groups) smallest = std::min(smallest, group.size());
-  const std::int64_t last = static_cast<std::int64_t>(smallest) - 1;
-  return static_cast<int>(parse_integer(value.text, 0, last, "the root's position in its group", value.where));
 }
 
 SizeMatrix read_matrix(const std::string& path, const Participants& participants) {
@@ -166,10 +163,7 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
     request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
   }
 
-  request.participants = read_participants(arguments, topology, request.options.seed);
-  if (const std::optional<Value> value = arguments.one(root_option)) {
-    request.root = read_root(*value, request.participants);
-  }
+  request.participants = read_participants(arguments, topology, request);
   if (const std::optional<Value> value = arguments.one(matrix_option)) {
     request.matrix = read_matrix(value->text, request.participants);
     usual_sizes = {request.matrix->largest_row()};

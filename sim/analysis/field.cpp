@@ -61,6 +61,13 @@ Field named_field(const Study& study, const std::string& list, const std::vector
   std::vector<std::string> names;
   boost::split(names, list, boost::is_any_of(","));
   const std::string what = fmt::format("{} algorithm", name_of(collective_names, study.request().collective));
+  if (names.size() == 1 && std::ranges::none_of(all, [&](const Entrant& entrant) {
+        return same_name(entrant.name, boost::trim_copy(list));
+      })) {
+    std::vector<std::string_view> choices = names_in(all);
+    choices.insert(choices.begin(), {"auto", "fastest"});
+    refuse_unknown(what, list, choices, {"--algorithm"});
+  }
   std::vector<Entrant> named;
   named.reserve(names.size());
   for (const std::string& name : names) named.push_back(row_named(all, boost::trim_copy(name), what, {"--algorithm"}));
@@ -93,7 +100,7 @@ Field field_of(const Study& study, const std::string& algorithms, Observer* obse
     field.contenders.push_back(std::make_unique<Contender>(study, "", observer));
     return field;
   }
-  add_ours(study, entrants);
+  if (entrants.empty() || !study.request().leaves_out_ours) add_ours(study, entrants);
   if (is_auto || same_name(algorithms, "fastest")) return planned(study, entrants, observer);
   return named_field(study, algorithms, entrants, observer);
 }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 #include <numeric>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -100,6 +101,18 @@ std::vector<Rank> in_order(const Topology& topology, const Lineup& lineup) {
   return ranks;
 }
 
+int root_after_cuts(const Topology& topology, std::span<const Rank> group, int root) {
+  if (root >= std::ssize(group)) {
+    throw InputError{
+        {"--root"},
+        fmt::format("the root is {}; it must be from 0 to {}, a position in the group", root, group.size() - 1)};
+  }
+  const auto works = [&](Rank rank) { return !topology.devices[rank].cut; };
+  if (!works(group[root]))
+    throw InputError{{"--root"}, fmt::format("the root, rank {}, is cut; choose another", group[root])};
+  return static_cast<int>(std::ranges::count_if(group.first(root), works));
+}
+
 }  // namespace
 
 Split parse_split(std::string_view text, const Location& where) {
@@ -127,13 +140,18 @@ Participants place(const Topology& topology, const Lineup& lineup) {
   const std::vector<Rank> ranks = in_order(topology, lineup);
   std::map<std::uint32_t, std::vector<Rank>> groups;
   for (std::uint32_t position = 0; position < ranks.size(); ++position) {
-    const Rank rank = ranks[position];
-    if (!topology.devices[rank].cut) groups[group_of(position, lineup.split.value_or(Split{}))].push_back(rank);
+    groups[group_of(position, lineup.split.value_or(Split{}))].push_back(ranks[position]);
   }
-  if (groups.empty()) throw InputError{"every rank that would take part is cut"};
 
   Participants participants{.keeps_order = !is_ascending || !is_packed};
-  for (auto& group : groups) participants.groups.push_back(std::move(group.second));
+  const auto is_cut = [&](Rank rank) { return topology.devices[rank].cut; };
+  for (auto& [number, group] : groups) {
+    if (std::ranges::all_of(group, is_cut)) continue;
+    if (lineup.root) participants.roots.push_back(root_after_cuts(topology, group, *lineup.root));
+    std::erase_if(group, is_cut);
+    participants.groups.push_back(std::move(group));
+  }
+  if (participants.groups.empty()) throw InputError{"every rank that would take part is cut"};
   return participants;
 }
 

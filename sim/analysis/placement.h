@@ -40,9 +40,10 @@ struct Lineup {
   std::variant<Placement, std::vector<Rank>> order = Placement::packed;
   std::optional<Split> split;
   Seed seed = 0;
+  std::optional<int> root;  ///< A position in each group, before cut ranks leave.
 };
 
-/// Cut ranks leave last, so that the others keep their order and their groups.
+/// Cut ranks leave last, so that the others keep their order, their groups and their root.
 Participants place(const Topology& topology, const Lineup& lineup);
 
 }  // namespace collsim

@@ -27,11 +27,13 @@ struct SimulationOptions {
 struct Participants {
   std::vector<std::vector<Rank>> groups;  ///< No rank is cut, or listed twice. None means every working rank.
   bool keeps_order = false;               ///< The order is the user's, so rings follow it and not the graph.
+  std::vector<int> roots;                 ///< If any, the root's position in each group, in place of the request's.
 };
 
 struct RunRequest {
   Collective collective = Collective::all_reduce;
   std::string algorithm = "auto";  ///< `auto` is the library's choice, and for `ideal` the fastest.
+  bool leaves_out_ours = false;    ///< `fastest` keeps to the library's own algorithms, if it has any.
   std::vector<Bytes> sizes;        ///< A barrier ignores them, but gives one result for each.
   std::optional<int> channels;     ///< By default the library's count, and 1 for `ideal`.
   int root = 0;                    ///< A position in each group.

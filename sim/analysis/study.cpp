@@ -6,14 +6,12 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/bounds/group_choice.h"
 #include "sim/routing/groups.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
-
-/// Each group's bound holds for the whole run, and groups are mostly alike.
-constexpr std::size_t most_groups_bounded = 8;
 
 /// Runs the groups' recipes at once. The first speaks for all, and sets the number of chunks.
 Recipe together(std::vector<Recipe> recipes) {
@@ -34,6 +32,20 @@ Recipe together(std::vector<Recipe> recipes) {
   return all;
 }
 
+void check(const Job& job) {
+  if (job.root < 0 || job.root >= job.size()) {
+    throw InputError{
+        {"--root"},
+        fmt::format("the root is {}; it must be from 0 to {}, a position in the group", job.root, job.size() - 1)};
+  }
+  if (job.matrix != nullptr && job.matrix->ranks != job.size()) {
+    throw InputError{{"--matrix"},
+                     fmt::format("the matrix is for {} ranks, and the group has {}; pick them with --ranks",
+                                 job.matrix->ranks, job.size())};
+  }
+  require_connected(job.network, job.group);
+}
+
 }  // namespace
 
 std::vector<Rank> working_ranks(const Topology& topology) {
@@ -49,21 +61,19 @@ Study::Study(const Network& network, const RunRequest& request)
     : network_{network},
       request_{request},
       library_{request.library.name.value_or(network.topology().library)},
-      root_{has_root(request.collective) ? request.root : 0},
       groups_{request.participants.groups} {
   if (groups_.empty()) groups_.push_back(working_ranks(network.topology()));
   if (request.matrix && request.collective != Collective::all_to_all) {
     throw InputError{{"--matrix"}, "a matrix of sizes is for all-to-all only"};
   }
-  for (const std::vector<Rank>& group : groups_) {
-    check_group(group);
-    everyone_.insert(everyone_.end(), group.begin(), group.end());
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
+    check(job_of(group));
+    rank_count_ += static_cast<int>(groups_[group].size());
   }
-  require_connected(network, everyone_);
   if (library_ == LibraryName::ideal) return;
 
   std::set<std::string> warnings;
-  for (const std::vector<Rank>& group : groups_) {
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
     sessions_.push_back(open_session(library_, {job_of(group), request.collective, request.channels, request.library}));
     for (const std::string& warning : sessions_.back()->warnings()) {
       if (warnings.insert(warning).second && !request.options.is_quiet) spdlog::warn("{}", warning);
@@ -71,21 +81,15 @@ Study::Study(const Network& network, const RunRequest& request)
   }
 }
 
-void Study::check_group(const std::vector<Rank>& group) const {
-  if (root_ < 0 || root_ >= std::ssize(group)) {
-    throw InputError{
-        {"--root"},
-        fmt::format("the root is {}; it must be from 0 to {}, a position in the group", root_, group.size() - 1)};
-  }
-  if (matrix() != nullptr && matrix()->ranks != std::ssize(group)) {
-    throw InputError{{"--matrix"},
-                     fmt::format("the matrix is for {} ranks, and the group has {}; pick them with --ranks",
-                                 matrix()->ranks, group.size())};
-  }
-}
-
-Job Study::job_of(const std::vector<Rank>& group) const {
-  return {network_, group, request_.channels.value_or(1), root_, request_.participants.keeps_order, matrix()};
+Job Study::job_of(std::size_t group) const {
+  const Participants& participants = request_.participants;
+  const int root = participants.roots.empty() ? request_.root : participants.roots[group];
+  return {network_,
+          groups_[group],
+          request_.channels.value_or(1),
+          has_root(request_.collective) ? root : 0,
+          participants.keeps_order,
+          matrix()};
 }
 
 std::vector<Recipe> Study::recipes(Bytes size) const {
@@ -106,7 +110,7 @@ std::vector<Recipe> Study::recipes(Bytes size) const {
 
 std::function<Recipe(Bytes size)> Study::recipe_for(const Algorithm& algorithm) const {
   const auto plans = std::make_shared<std::vector<Plan>>();
-  for (const std::vector<Rank>& group : groups_) plans->push_back(algorithm.plan(job_of(group)));
+  for (std::size_t group = 0; group < groups_.size(); ++group) plans->push_back(algorithm.plan(job_of(group)));
   return [this, plans, name = algorithm.name](Bytes size) {
     std::vector<Recipe> recipes;
     for (std::size_t group = 0; group < plans->size(); ++group) {
@@ -123,8 +127,9 @@ std::function<Recipe(Bytes size)> Study::recipe_for(const Algorithm& algorithm) 
 Bound Study::bound_at(Bytes size, bool in_switches) const {
   const std::vector<Bounds>& of_groups = bounds_[in_switches ? 1 : 0].get([&] {
     std::vector<Bounds> bounds;
-    for (const std::vector<Rank>& group : std::span{groups_}.first(std::min(groups_.size(), most_groups_bounded))) {
-      bounds.emplace_back(network_, BoundQuery{request_.collective, group, everyone_, group[root_], in_switches,
+    for (const int group : groups_worth_bounding(network_, groups_)) {
+      const Job job = job_of(group);
+      bounds.emplace_back(network_, BoundQuery{request_.collective, job.group, job.group[job.root], in_switches,
                                                matrix(), library_ == LibraryName::ideal});
     }
     return bounds;
@@ -144,7 +149,7 @@ Result Study::result_of(Bytes size, const Outcome& outcome, int calls, bool in_s
   const Bandwidth rate = time > Duration{} ? data_in(size) / time : Bandwidth{};
   return {.collective = std::string{name_of(collective_names, request_.collective)},
           .library = std::string{name_of(library_names, library_)},
-          .ranks = static_cast<int>(everyone_.size()),
+          .ranks = rank_count_,
           .groups = static_cast<int>(groups_.size()),
           .size = size,
           .time = time,

@@ -42,17 +42,15 @@ class Study {
   Result result_of(Bytes size, const Outcome& outcome, int calls, bool in_switches) const;
 
  private:
-  Job job_of(const std::vector<Rank>& group) const;
-  void check_group(const std::vector<Rank>& group) const;
+  Job job_of(std::size_t group) const;
   Bound bound_at(Bytes size, bool in_switches) const;
   const SizeMatrix* matrix() const { return request_.matrix ? &*request_.matrix : nullptr; }
 
   const Network& network_;
   const RunRequest& request_;
   LibraryName library_;
-  int root_;
   std::vector<std::vector<Rank>> groups_;
-  std::vector<Rank> everyone_;
+  int rank_count_ = 0;
   std::vector<std::unique_ptr<const Session>> sessions_;  // For each group.
   std::array<Lazy<std::vector<Bounds>>, 2> bounds_;       // Without and with help from the switches.
 };

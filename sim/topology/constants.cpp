@@ -43,8 +43,11 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     time("nvls_latency", 3, "For each stage of NVLS"),
     share("nvlink_efficiency", 0.82, "Of an NVLink's rate, left for payload"),
     share("nvls_efficiency", 0.69, "The same when the switches sum and multicast"),
+    share("nvls_network_share", 0.9, "What is left of that when some of the threads serve the network"),
+    share("all_to_all_share", 0.9, "What is left of a link's payload rate when several senders meet at each receiver"),
     share("pcie_efficiency", 0.82, "Of a PCIe link's rate, left for payload"),
-    share("nic_efficiency", 0.97, "Of the rate of InfiniBand, RoCE, EFA or Ethernet, left for payload"),
+    share("nic_efficiency", 0.97, "Of the rate of InfiniBand or Ethernet, left for payload"),
+    share("efa_efficiency", 0.95, "The same for EFA"),
     time("proxy_start", 5, "For the proxy threads to take up a call that crosses the network"),
     time("post_overhead", 3, "For a thread block to hand a slice to the proxy thread"),
     time("proxy_latency", 3, "For the proxy threads at both ends to pass a slice on, over InfiniBand"),
@@ -53,7 +56,10 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     time("tcp_latency", 25, "What TCP adds"),
     rate("ll_network_rate", 3, "What one thread block moves with LL through the proxy's buffers in host memory"),
     rate("tcp_stream_rate", 2, "What one TCP stream carries"),
-    rate("host_memory_rate", 100, "What one CPU's memory takes in and gives out, added up"),
+    // 32 KiB of loads in flight, for 2.5 us each.
+    rate("host_read_rate", 13, "What one thread block reads from host memory"),
+    // 8 channels of DDR4-3200.
+    rate("host_memory_rate", 205, "What one CPU's memory takes in and gives out, added up"),
     // HCCL; docs/hccl.md says where each figure comes from.
     time("hccl_launch_time", 128, "For the host to issue a call of HCCL"),
     time("hccl_aiv_launch_time", 30, "The same when the vector cores issue the steps"),

@@ -148,6 +148,7 @@ int main(int argc, char** argv) {
   try {
     spdlog::set_default_logger(spdlog::stderr_color_mt("collsim-fit"));
     spdlog::set_pattern("%n: %^%l%$: %v");
+    spdlog::set_level(spdlog::level::debug);  // Each step of the search.
     const Arguments arguments = parse_arguments(command, {argv + 1, argv + argc});
     write_standard_output(arguments.has(help_option) ? help_text(command) : execute(arguments));
     return 0;

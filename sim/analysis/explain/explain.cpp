@@ -11,9 +11,12 @@
 namespace collsim {
 namespace {
 
+/// A fault that costs less than this share of the time is not the reason for it.
+constexpr double least_saving_to_blame = 0.1;
+
 bool degraded_links_limit(const std::vector<Upgrade>& upgrades) {
   return std::ranges::any_of(upgrades, [](const Upgrade& upgrade) {
-    return upgrade.change.kind == Change::Kind::repair_degraded && upgrade.helps();
+    return upgrade.change.kind == Change::Kind::repair_degraded && upgrade.saving >= least_saving_to_blame;
   });
 }
 

@@ -28,7 +28,7 @@ struct BusyLink {
 struct Bottleneck {
   std::vector<BusyLink> links;  ///< Worst first; none if nothing was sent.
   Bandwidth rate;               ///< Of the first, together with the links that it is striped with.
-  bool is_degraded = false;     ///< The first is degraded, and the run would be faster with it repaired.
+  bool is_degraded = false;     ///< The first is degraded, and the run would be much faster with it repaired.
 };
 
 struct TierUse {

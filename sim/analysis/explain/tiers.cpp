@@ -12,9 +12,7 @@ namespace collsim {
 namespace {
 
 /// What the summary of a topology calls a link between these two.
-std::string tier_between(const Device& a, const Device& b) {
-  return summarise({.devices = {a, b}, .links = {{.a = 0, .b = 1}}}).link_groups.front().tier;
-}
+std::string tier_between(const Device& a, const Device& b) { return fmt::format("{} - {}", role_of(a), role_of(b)); }
 
 }  // namespace
 

@@ -37,7 +37,10 @@ void mend_cuts(Topology& topology) {
 void apply(const Change& change, std::span<const Tier> tiers, Topology& topology, RunRequest& request) {
   const auto for_each_link = [&](const auto& alter) { std::ranges::for_each(topology.links, alter); };
   switch (change.kind) {
-    case algorithm: request.algorithm = "fastest"; break;
+    case algorithm:
+      request.algorithm = "fastest";
+      request.leaves_out_ours = true;
+      break;
     case channels: request.channels = change.channels; break;
     case repair_all: mend_cuts(topology); [[fallthrough]];
     case repair_degraded: for_each_link([](Link& link) { link.health = 1; }); break;
@@ -85,11 +88,13 @@ std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequ
 
 /// Nothing if the algorithm does not apply after the change.
 std::optional<Upgrade> simulate_change(const Change& change, std::span<const Tier> tiers, Topology topology,
-                                       RunRequest request, Duration before) {
+                                       RunRequest request, const Result& baseline) {
+  // A library's own choice costs nothing to make again, but a race between all the algorithms does.
+  if (!baseline.is_chosen || !same_name(request.algorithm, "auto")) request.algorithm = baseline.algorithm;
   apply(change, tiers, topology, request);
   try {
     const Result result = run(topology, request).front();
-    return Upgrade{change, result.algorithm, result.time, 1 - result.time / before};
+    return Upgrade{change, result.algorithm, result.time, 1 - result.time / baseline.time};
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -123,10 +128,12 @@ std::vector<Upgrade> try_upgrades(const Topology& topology, const RunRequest& re
       expect_runs(-1);  // It announces its own work.
       // A thread that waits inside one trial must not start another, with another copy of the topology.
       tbb::this_task_arena::isolate(
-          [&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline.time); });
+          [&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline); });
     });
     for (const std::optional<Upgrade>& trial : trials) {
-      if (trial) upgrades.push_back(*trial);
+      const bool is_no_change =
+          trial && baseline.likely && trial->change.kind == algorithm && trial->algorithm == baseline.algorithm;
+      if (trial && !is_no_change) upgrades.push_back(*trial);
     }
   };
   try_all(changes_worth_trying(topology, request, baseline, uses));

@@ -36,7 +36,7 @@ struct Change {
 
 struct Upgrade {
   Change change;
-  std::string algorithm;  ///< That ran; `auto` chooses again after each change.
+  std::string algorithm;  ///< That ran; only a library's `auto` chooses again after each change.
   Duration time;
   double saving = 0;  ///< The share of the time that it saves; below 0 if it costs.
 

@@ -4,22 +4,27 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
-#include <ceres/tiny_solver.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <spdlog/spdlog.h>
 
+#include "sim/analysis/fit/linear_fit.h"
 #include "sim/topology/constants.h"
 
 namespace collsim {
 namespace {
 
-/// Errors below this count as their squares, as sites that agree differ by about this much.
-constexpr double noise = 0.03;
 /// Wide enough to step over the small jumps in a simulation.
 constexpr double difference_step = 0.03;
 /// A point that a constant did not move is tried again only every so many iterations.
 constexpr int iterations_between_probes = 4;
+constexpr double least_slope = 0.003;
+constexpr double least_damping = 0.0005;
+constexpr double most_damping = 2;
+/// The search ends once a step saves less than this share of the cost.
+constexpr double least_gain = 0.003;
 
 bool is_share(const Unknown& unknown) { return constant_named(unknown.constant).dimension == Dimension::share; }
 
@@ -41,96 +46,85 @@ bool depends_on(const Curve& curve, const Unknown& unknown) {
   return constant != curve.topology().constants.end() && constant->second.source == unknown.source;
 }
 
-/// Its square is the pseudo-Huber loss.
-double softened(double error) { return std::copysign(std::sqrt(std::hypot(error, noise) - noise), error); }
+Unknown moved_by(Unknown unknown, double step) {
+  unknown.value = from_solvers_scale(unknown, on_solvers_scale(unknown, unknown.value) + step);
+  return unknown;
+}
 
-/// In the form that Ceres asks for: a residual for each point, and then one for each unknown.
-class Problem {
+double offset_of(const Unknown& unknown) {
+  return on_solvers_scale(unknown, unknown.value) - on_solvers_scale(unknown, unknown.expected);
+}
+
+std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
+  std::vector<double> errors;
+  for (const Duration time : curve.estimate(points))
+    errors.push_back(std::log(time / curve.measured()[points[errors.size()]]));
+  return errors;
+}
+
+/// The misfits of all the curves' points, curve by curve. Their weights add up to 1.
+class Misfits {
  public:
-  using Scalar = double;
-  enum { NUM_RESIDUALS = Eigen::Dynamic, NUM_PARAMETERS = Eigen::Dynamic };  // NOLINT(readability-identifier-naming)
-
-  Problem(std::span<Curve* const> curves, std::span<const Unknown> unknowns, double caution)
-      : curves_{curves}, unknowns_{unknowns}, caution_{caution}, responsive_(curves.size()) {
+  Misfits(std::span<Curve* const> curves, std::size_t unknowns) : curves_{curves} {
+    double total = 0;
+    for (const Curve* curve : curves) total += curve->weight * static_cast<double>(curve->measured().size());
     for (const Curve* curve : curves) {
-      first_points_.push_back(points_);
-      points_ += static_cast<int>(curve->measured().size());
-      total_weight_ += curve->weight * static_cast<double>(curve->measured().size());
+      firsts_.push_back(misfits_.size());
+      // Until a slope has been tried, it may be anything.
+      misfits_.insert(misfits_.end(), curve->measured().size(), {curve->weight / total, 0, std::vector(unknowns, 1.0)});
     }
   }
 
-  int NumResiduals() const { return points_ + NumParameters(); }            // NOLINT(readability-identifier-naming)
-  int NumParameters() const { return static_cast<int>(unknowns_.size()); }  // NOLINT(readability-identifier-naming)
+  const std::vector<Misfit>& all() const { return misfits_; }
 
-  std::vector<Unknown> unknowns_at(const double* numbers) const {
-    std::vector<Unknown> unknowns{unknowns_.begin(), unknowns_.end()};
-    for (Unknown& unknown : unknowns) unknown.value = from_solvers_scale(unknown, *numbers++);
-    return unknowns;
-  }
-
-  /// The Jacobian is in columns, and may be null.
-  bool operator()(const double* numbers, double* residuals, double* jacobian) const {
-    const std::vector<Unknown> unknowns = unknowns_at(numbers);
-    if (jacobian != nullptr) std::fill_n(jacobian, NumResiduals() * NumParameters(), 0.0);
-    tbb::parallel_for(std::size_t{0}, curves_.size(), [&](std::size_t index) {
-      // A thread that waits inside one curve must not start on another.
-      tbb::this_task_arena::isolate([&] { evaluate(index, unknowns, numbers, residuals, jacobian); });
+  /// Gives the loss.
+  double find_errors(std::span<const Unknown> unknowns) {
+    for_each_curve([&](Curve& curve, std::span<Misfit> own) {
+      std::vector<int> points(own.size());
+      std::iota(points.begin(), points.end(), 0);
+      set_constants(unknowns, curve);
+      const std::vector<double> errors = errors_of(curve, points);
+      for (const int point : points) own[point].error = errors[point];
     });
-    for (int column = 0; column < NumParameters(); ++column) {
-      const double distance = numbers[column] - on_solvers_scale(unknowns[column], unknowns[column].expected);
-      residuals[points_ + column] = std::sqrt(caution_) * distance;
-      if (jacobian != nullptr) jacobian[column * NumResiduals() + points_ + column] = std::sqrt(caution_);
-    }
-    iterations_ += jacobian != nullptr ? 1 : 0;
-    return true;
+    double loss = 0;
+    for (const Misfit& misfit : misfits_) loss += misfit.weight * loss_of(misfit.error);
+    return loss;
+  }
+
+  /// At the values of the last errors. Most constants don't touch most points, so not all need be tried every time.
+  void find_slopes(std::span<const Unknown> unknowns, bool tries_all) {
+    for_each_curve([&](Curve& curve, std::span<Misfit> own) {
+      for (std::size_t column = 0; column < unknowns.size(); ++column) {
+        const Unknown& unknown = unknowns[column];
+        std::vector<int> points;
+        for (int point = 0; point < std::ssize(own); ++point) {
+          const double before = std::exchange(own[point].slopes[column], 0);
+          if (depends_on(curve, unknown) && (tries_all || std::abs(before) > least_slope)) points.push_back(point);
+        }
+        if (points.empty()) continue;
+        curve.set_constant(unknown.constant, moved_by(unknown, difference_step).value);
+        const std::vector<double> errors = errors_of(curve, points);
+        curve.set_constant(unknown.constant, unknown.value);
+        for (std::size_t place = 0; place < points.size(); ++place)
+          own[points[place]].slopes[column] = (errors[place] - own[points[place]].error) / difference_step;
+      }
+    });
   }
 
  private:
-  static std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
-    std::vector<double> errors;
-    for (const Duration time : curve.estimate(points))
-      errors.push_back(std::log(time / curve.measured()[points[errors.size()]]));
-    return errors;
-  }
-
-  void evaluate(std::size_t index, std::span<const Unknown> unknowns, const double* numbers, double* residuals,
-                double* jacobian) const {
-    Curve& curve = *curves_[index];
-    const double scale = std::sqrt(curve.weight / total_weight_);
-    std::vector<int> all(curve.measured().size());
-    std::iota(all.begin(), all.end(), 0);
-    set_constants(unknowns, curve);
-    const std::vector<double> errors = errors_of(curve, all);
-    for (const int point : all) residuals[first_points_[index] + point] = scale * softened(errors[point]);
-
-    for (int column = 0; jacobian != nullptr && column < NumParameters(); ++column) {
-      const Unknown& unknown = unknowns[column];
-      if (!depends_on(curve, unknown)) continue;
-      std::vector<int>& responsive = responsive_[index][column];
-      const std::vector<int> points = iterations_ % iterations_between_probes == 0 ? all : responsive;
-      curve.set_constant(unknown.constant, from_solvers_scale(unknown, numbers[column] + difference_step));
-      const std::vector<double> moved = errors_of(curve, points);
-      curve.set_constant(unknown.constant, unknown.value);
-      responsive.clear();
-      for (std::size_t place = 0; place < points.size(); ++place) {
-        const double error = errors[points[place]];
-        const double slope = (moved[place] - error) / difference_step;
-        if (std::abs(slope) > 1e-3) responsive.push_back(points[place]);
-        constexpr double nudge = 1e-6;
-        jacobian[column * NumResiduals() + first_points_[index] + points[place]] =
-            scale * slope * (softened(error + nudge) - softened(error)) / nudge;
-      }
-    }
+  template <typename Visit>
+  void for_each_curve(const Visit& visit) {
+    tbb::parallel_for(std::size_t{0}, curves_.size(), [&](std::size_t index) {
+      Curve& curve = *curves_[index];
+      // A thread that waits inside one curve must not start on another.
+      tbb::this_task_arena::isolate(
+          [&] { visit(curve, std::span{misfits_}.subspan(firsts_[index], curve.measured().size())); });
+    });
   }
 
   std::span<Curve* const> curves_;
-  std::span<const Unknown> unknowns_;
-  double caution_;
-  std::vector<int> first_points_;  // For each curve.
-  int points_ = 0;
-  double total_weight_ = 0;
-  mutable int iterations_ = 0;
-  mutable std::vector<std::map<int, std::vector<int>>> responsive_;  // The points that moved, by curve and unknown.
+  std::vector<std::size_t> firsts_;
+  std::vector<Misfit> misfits_;
 };
 
 }  // namespace
@@ -158,20 +152,34 @@ void set_constants(std::span<const Unknown> unknowns, Curve& curve) {
 
 std::vector<Unknown> fit(std::span<Curve* const> curves, std::vector<Unknown> unknowns, const FitSettings& settings) {
   if (curves.empty() || unknowns.empty() || settings.most_iterations == 0) return unknowns;
-  const Problem problem{curves, unknowns, settings.caution};
-  Eigen::VectorXd numbers(problem.NumParameters());
-  for (int index = 0; index < problem.NumParameters(); ++index)
-    numbers[index] = on_solvers_scale(unknowns[index], unknowns[index].value);
+  Misfits misfits{curves, unknowns.size()};
+  const auto cost_at = [&](const std::vector<Unknown>& values) {
+    double cost = misfits.find_errors(values);
+    for (const Unknown& unknown : values) cost += settings.caution * offset_of(unknown) * offset_of(unknown);
+    return cost;
+  };
 
-  ceres::TinySolver<Problem> solver;
-  solver.options.max_num_iterations = settings.most_iterations + 1;
-  solver.options.function_tolerance = 2e-5;
-  solver.options.initial_trust_region_radius = 100;
-  solver.Solve(problem, &numbers);
-
-  std::vector<Unknown> found = problem.unknowns_at(numbers.data());
-  for (Curve* curve : curves) set_constants(found, *curve);
-  return found;
+  // Slopes are dear, so each set of them is used for the best step that it can give, cut short until it helps.
+  double cost = cost_at(unknowns);
+  double damping = least_damping;
+  double gain = cost;
+  for (int iteration = 0; iteration < settings.most_iterations && gain > least_gain * cost; ++iteration) {
+    misfits.find_slopes(unknowns, iteration % iterations_between_probes == 0);
+    const std::vector<Misfit> here = misfits.all();
+    std::vector<double> offsets(unknowns.size());
+    std::ranges::transform(unknowns, offsets.begin(), offset_of);
+    gain = 0;
+    for (damping = std::max(damping / 32, least_damping); gain <= 0 && damping < most_damping; damping *= 8) {
+      std::vector<Unknown> trial = unknowns;
+      std::ranges::transform(unknowns, best_step(here, offsets, settings.caution, damping), trial.begin(), moved_by);
+      gain = cost - cost_at(trial);
+      if (gain > 0) unknowns = std::move(trial);
+    }
+    cost -= std::max(gain, 0.0);
+    spdlog::debug("step {}: cost {:.5f}, damping {:.2g}", iteration + 1, cost, damping / 8);
+  }
+  for (Curve* curve : curves) set_constants(unknowns, *curve);
+  return unknowns;
 }
 
 }  // namespace collsim

@@ -19,7 +19,7 @@ struct Unknown {
 struct FitSettings {
   int most_iterations = 12;
   /// What it costs to be a factor of e from the expected value, as an error of every measured point.
-  double caution = 0.0003;
+  double caution = 0.0001;
 };
 
 /// Each constant above 0 that the curves' topologies give, once for each source, and expected to be as assumed.
@@ -27,7 +27,7 @@ std::vector<Unknown> unknowns_of(std::span<Curve* const> curves);
 
 void set_constants(std::span<const Unknown> unknowns, Curve& curve);
 
-/// Minimises the weighted mean of |log(predicted / measured)|, rounded off near 0, by Levenberg-Marquardt. That suits
+/// Minimises the weighted mean of |log(predicted / measured)|, rounded off near 0, by damped steps. That suits
 /// data in which a few sites are far from the rest. The curves are left with the values found.
 std::vector<Unknown> fit(std::span<Curve* const> curves, std::vector<Unknown> unknowns,
                          const FitSettings& settings = {});

@@ -18,8 +18,11 @@ Costs::Costs(const Topology& topology)
       nvls_latency{time_constant(topology, "nvls_latency")},
       nvlink_efficiency{value_of_constant(topology, "nvlink_efficiency")},
       nvls_efficiency{value_of_constant(topology, "nvls_efficiency")},
+      nvls_network_share{value_of_constant(topology, "nvls_network_share")},
+      all_to_all_share{value_of_constant(topology, "all_to_all_share")},
       pcie_efficiency{value_of_constant(topology, "pcie_efficiency")},
       nic_efficiency{value_of_constant(topology, "nic_efficiency")},
+      efa_efficiency{value_of_constant(topology, "efa_efficiency")},
       post_overhead{time_constant(topology, "post_overhead")},
       proxy_latency{time_constant(topology, "proxy_latency")},
       roce_latency{time_constant(topology, "roce_latency")},
@@ -27,6 +30,7 @@ Costs::Costs(const Topology& topology)
       tcp_latency{time_constant(topology, "tcp_latency")},
       ll_network_rate{rate_constant(topology, "ll_network_rate")},
       tcp_stream_rate{rate_constant(topology, "tcp_stream_rate")},
+      host_read_rate{rate_constant(topology, "host_read_rate")},
       host_memory_rate{rate_constant(topology, "host_memory_rate")} {}
 
 }  // namespace collsim::nccl

@@ -29,8 +29,11 @@ struct Costs {
 
   double nvlink_efficiency;
   double nvls_efficiency;
+  double nvls_network_share;
+  double all_to_all_share;
   double pcie_efficiency;
   double nic_efficiency;
+  double efa_efficiency;
 
   Duration post_overhead;
   Duration proxy_latency;
@@ -39,6 +42,7 @@ struct Costs {
   Duration tcp_latency;
   Bandwidth ll_network_rate;
   Bandwidth tcp_stream_rate;
+  Bandwidth host_read_rate;
   Bandwidth host_memory_rate;
 };
 

@@ -51,11 +51,11 @@ Plan on_courses(const Blueprint& blueprint, Crew crew, const std::function<Cours
     const auto program =
         twin < index ? parts[twin].program : std::make_shared<const Program>(program_of(courses[index]));
     const KernelShape shape{crew, blueprint.protocol, static_cast<double>(blocks[index]),
-                            static_cast<int>(program->lanes.size())};
+                            static_cast<int>(program->lanes.size()), blueprint.pieces};
     parts.push_back({.program = program,
                      .channel = std::move(courses[index].channel),
                      .size = 1_B * blocks[index] / blueprint.channels,
-                     .window = std::max(blueprint.slices_in_flight / blueprint.slices, 1),
+                     .window = std::max(blueprint.slices_in_flight * blueprint.pieces / blueprint.slices, 1),
                      .carrier = std::make_shared<const Kernel>(blueprint.communicator, costs, shape)});
   }
   return plan;

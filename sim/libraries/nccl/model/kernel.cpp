@@ -31,13 +31,17 @@ int Kernel::workers() const {
 }
 
 double Kernel::efficiency(LinkKind kind, bool in_switches) const {
+  if (in_switches && kind == LinkKind::nvlink)
+    return costs_.nvls_efficiency * (communicator_.profile().nodes > 1 ? costs_.nvls_network_share : 1);
+  const bool has_crowded_switches = shape_.is_all_to_all && communicator_.profile().ranks > 2;
+  const double share = has_crowded_switches ? costs_.all_to_all_share : 1;
   switch (kind) {
-    case LinkKind::nvlink: return in_switches ? costs_.nvls_efficiency : costs_.nvlink_efficiency;
+    case LinkKind::nvlink: return costs_.nvlink_efficiency * share;
     case LinkKind::pcie: return costs_.pcie_efficiency;
     case LinkKind::infiniband:
     case LinkKind::roce:
-    case LinkKind::efa:
-    case LinkKind::tcp: return costs_.nic_efficiency;
+    case LinkKind::tcp: return costs_.nic_efficiency * share;
+    case LinkKind::efa: return costs_.efa_efficiency * share;
     default: return 1;
   }
 }
@@ -89,6 +93,13 @@ Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
                  shape_.crew == Crew::p2p && protocol == Protocol::simple ? costs_.p2p_rate : costs_.rate(protocol));
 }
 
+Worker Kernel::reading(const Crossing& crossing) const {
+  Worker worker = threads(crossing, costs_.host_read_rate);
+  worker.member = crossing.receiver;
+  if (shape_.crew == Crew::p2p) worker.number += shape_.lanes;
+  return worker;
+}
+
 /// Each byte is written there, and read again.
 DeviceLimit Kernel::through_memory_of(DeviceId cpu) const { return {cpu, costs_.host_memory_rate / 2}; }
 
@@ -130,18 +141,22 @@ void Kernel::write_to_peer(const Crossing& crossing, const Hop& hop, std::vector
   const Scope scope = hop.transport == Transport::nvlink ? Scope::scale_up : Scope::host;
   const bool has_stop = hop.via != no_device;
   const bool is_buffered = has_stop && hop.transport == Transport::host_memory;
-  Stage& write = stages.emplace_back(Stage{.latency = costs_.overhead(protocol),
+  Stage& write = stages.emplace_back(Stage{.latency = costs_.overhead(protocol) / shape_.pieces,
                                            .segments = {{hop.from, has_stop ? hop.via : hop.to, scope}},
                                            .wire_bytes = wire_bytes,
                                            .worker = sending(crossing, protocol)});
   if (has_stop && !is_buffered) write.segments.push_back({hop.via, hop.to, scope});
   if (is_buffered) write.limit = through_memory_of(hop.via);
 
-  const Duration fence = protocol == Protocol::simple ? costs_.fence_time : Duration{};
+  const Duration rest =
+      costs_.overhead(protocol) - write.latency + (protocol == Protocol::simple ? costs_.fence_time : Duration{});
   if (is_buffered) {
-    stages.push_back({.latency = fence, .segments = {{hop.via, hop.to, scope}}, .wire_bytes = wire_bytes});
-  } else if (protocol == Protocol::simple) {
-    stages.push_back({.latency = fence});
+    stages.push_back({.latency = rest,
+                      .segments = {{hop.via, hop.to, scope}},
+                      .wire_bytes = wire_bytes,
+                      .worker = reading(crossing)});
+  } else if (rest > Duration{}) {
+    stages.push_back({.latency = rest});
   }
 }
 
@@ -159,13 +174,14 @@ void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector
     fill.worker = threads(crossing, costs_.ll_network_rate);  // The proxy reads the flags itself, so there is no fence.
   } else {
     fill.worker = sending(crossing, protocol);
-    fill.latency = costs_.post_overhead;
+    fill.latency = costs_.post_overhead / shape_.pieces;
   }
   if (source != hop.from) fill.segments = {{hop.from, source, is_staged(hop.out) ? Scope::host : Scope::scale_up}};
   if (is_staged(hop.out)) fill.limit = through_memory_of(source);
 
   Stage& wire = stages.emplace_back(
-      Stage{.latency = network_latency(hop) + (protocol == Protocol::simple ? costs_.fence_time : Duration{}),
+      Stage{.latency = network_latency(hop) + fill.latency * (shape_.pieces - 1) +
+                       (protocol == Protocol::simple ? costs_.fence_time : Duration{}),
             .is_routed = has_no_nics(hop),
             .connections = static_cast<int>(std::ceil(shape_.blocks)) * environment.ib_qps_per_connection,
             .keeps_to_one_path = !environment.ib_adaptive_routing.value_or(true),
@@ -178,8 +194,10 @@ void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector
   if (hop.transport == Transport::socket)
     wire.worker = threads(crossing, costs_.tcp_stream_rate * environment.socket_streams());
   if (is_staged(hop.in)) {
-    stages.push_back(
-        {.segments = {{target, hop.to, Scope::host}}, .wire_bytes = wire_bytes, .limit = through_memory_of(target)});
+    stages.push_back({.segments = {{target, hop.to, Scope::host}},
+                      .wire_bytes = wire_bytes,
+                      .worker = reading(crossing),
+                      .limit = through_memory_of(target)});
   }
 }
 

@@ -22,6 +22,8 @@ struct KernelShape {
   Protocol protocol = Protocol::simple;
   double blocks = 1;  ///< The channels that the part stands for, on each GPU.
   int lanes = 1;
+  int pieces = 1;  ///< A chunk goes as so many transfers, which share its overheads.
+  bool is_all_to_all = false;
   /// For `p2p`: the channel of the pool that one member uses to reach another.
   std::function<int(int sender, int receiver)> p2p_channel;
 };
@@ -42,6 +44,8 @@ class Kernel final : public Carrier {
   /// The sender's threads, where one whole block would reach `rate`.
   Worker threads(const Crossing& crossing, Bandwidth rate) const;
   Worker sending(const Crossing& crossing, Protocol protocol) const;
+  /// The receiver's threads, as they fetch from host memory.
+  Worker reading(const Crossing& crossing) const;
   DeviceLimit through_memory_of(DeviceId cpu) const;
   Duration network_latency(const Hop& hop) const;
 

@@ -22,6 +22,8 @@ struct Blueprint {
   int channels = 1;
   int slices = 1;  ///< Of each chunk.
   int slices_in_flight = buffer_slots;
+  /// LL128 passes data on as it arrives, which sending each chunk in pieces comes close to.
+  int pieces = 1;
 };
 
 Plan ring_plan(const Blueprint& blueprint);

@@ -26,6 +26,7 @@ constexpr auto result_names = std::to_array<Named<Algorithm>>({
 
 /// NCCL has no barrier, so frameworks all-reduce one number.
 constexpr Bytes barrier_size = 4_B;
+constexpr int ll128_pieces = 2;
 
 Environment environment_of(const Order& order) {
   const LibraryOptions& options = order.options;
@@ -126,14 +127,25 @@ class NcclSession final : public Session {
     const Work work = divide_work(profile(), environment(), call, candidate.algorithm, candidate.protocol);
     const Bytes share = call.size / work.channels / chunks_in_a_loop(candidate.algorithm);
     const int loops = chunk_count(share, work.chunk);
-    const int slices = std::min(chunk_count(share / loops, work.slice_of(share / loops)), work.slices_per_chunk);
-    const Blueprint blueprint{communicator_,      order_.job,    call.collective, candidate.algorithm,
-                              candidate.protocol, work.channels, slices,          work.slices_in_flight};
+    const int pieces = candidate.protocol == Protocol::ll128 ? ll128_pieces : 1;
+    // A ring's pieces are slices of each step. A tree has only one step each way, so there they are chunks.
+    const bool is_ring = candidate.algorithm == Algorithm::ring;
+    const int slices = (is_ring ? pieces : 1) *
+                       std::min(chunk_count(share / loops, work.slice_of(share / loops)), work.slices_per_chunk);
+    const Blueprint blueprint{communicator_,
+                              order_.job,
+                              call.collective,
+                              candidate.algorithm,
+                              candidate.protocol,
+                              work.channels,
+                              slices,
+                              work.slices_in_flight,
+                              pieces};
     const bool is_measured = candidate.algorithm != Algorithm::pat;
     return {.algorithm = std::string{name_of(result_names, candidate.algorithm)},
             .protocol = std::string{name_of(protocol_names, candidate.protocol)},
             .channels = work.channels,
-            .chunks = loops,
+            .chunks = is_ring ? loops : loops * pieces,
             .variant = slices,
             .plan = [this, blueprint] { return with_call_cost(plan_of(blueprint), blueprint.channels); },
             .span = span(),

@@ -1,0 +1,78 @@
+// Every schedule that NCCL could run computes its collective.
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "sim/libraries/library.h"
+#include "sim/schedule/verifier/verifier.h"
+#include "sim/topology/faults.h"
+#include "tests/libraries/nccl/cluster.h"
+
+namespace collsim::nccl {
+namespace {
+
+/// Gives each "collective by algorithm" that it verified.
+std::set<std::string> verify_all(const Topology& topology, const std::vector<std::string>& variables = {}) {
+  const Network network{topology};
+  const std::vector<Rank> group = uncut_ranks(topology);
+  const LibraryOptions options{.environment = variables};
+  std::set<std::string> verified;
+  for (const auto& [name, collective] : collective_names) {
+    const int root = has_root(collective) ? static_cast<int>(group.size()) / 2 : 0;
+    const auto session = open_session(LibraryName::nccl, {{network, group, 1, root}, collective, {}, options});
+    for (const Bytes size : {1_KiB, 1_GiB}) {
+      for (const Recipe& recipe : session->recipes(size)) {
+        const std::string what = std::string{name} + " by " + recipe.algorithm;
+        SCOPED_TRACE(what + " on " + std::to_string(group.size()) + " ranks of " + topology.name);
+        const Schedule schedule = recipe.plan().per_byte;
+        const std::optional<Flaw> flaw = verify(schedule, collective);
+        EXPECT_FALSE(flaw) << flaw.value_or(Flaw{}).cause;
+        Bytes carried;
+        for (const Part& part : schedule.parts) {
+          carried += part.size;
+          EXPECT_TRUE(!has_root(collective) || part.channel.ranks.front() == group[root]);
+          EXPECT_TRUE(collective != Collective::send_recv || part.channel.ranks == group);
+        }
+        EXPECT_NEAR(carried.value(), 1, 1e-12);
+        EXPECT_EQ(schedule.ranks(), group);
+        verified.insert(what);
+      }
+    }
+  }
+  return verified;
+}
+
+TEST(NcclPlans, AreRightInOneNode) {
+  EXPECT_THAT(
+      verify_all(nodes_of("dgx-h100", 1)),
+      testing::IsSupersetOf({"all-reduce by ring", "all-reduce by tree", "all-reduce by nvls", "all-gather by nvls",
+                             "reduce-scatter by nvls", "all-to-all by p2p", "gather by p2p"}));
+  for (const char* gpus : {"1", "2", "3"}) verify_all(nodes_of("dgx-h100", 1, {{"gpus_per_node", gpus}}));
+  verify_all(nodes_of("dgx1-v100", 1));
+  verify_all(nodes_of("pcie-8gpu", 1));
+}
+
+TEST(NcclPlans, AreRightAcrossNodes) {
+  EXPECT_THAT(verify_all(nodes_of("dgx-h100", 3, {{"gpus_per_node", "4"}})),
+              testing::Contains("all-reduce by nvls-tree"));
+  EXPECT_THAT(verify_all(nodes_of("dgx-a100", 7, {{"gpus_per_node", "1"}})),
+              testing::IsSupersetOf({"all-gather by pat", "reduce-scatter by pat"}));
+  verify_all(nodes_of("dgx-h100", 2, {{"nics", "4"}}));
+  verify_all(nodes_of("dgx-a100", 5, {{"gpus_per_node", "2"}}));
+}
+
+TEST(NcclPlans, AreRightWithSharp) {
+  const Topology topology = nodes_of("dgx-h100", 3, {{"gpus_per_node", "4"}, {"sharp", "true"}});
+  EXPECT_THAT(verify_all(topology, {"NCCL_COLLNET_ENABLE=1"}),
+              testing::IsSupersetOf({"all-reduce by collnet-direct", "all-reduce by collnet-chain",
+                                     "all-reduce by nvls", "all-gather by collnet-direct", "reduce-scatter by nvls"}));
+}
+
+TEST(NcclPlans, AreRightWhereNodesDiffer) {
+  Topology topology = nodes_of("dgx-h100", 3, {{"gpus_per_node", "4"}, {"sharp", "true"}});
+  Faults{topology}.cut("5", {});
+  EXPECT_THAT(verify_all(topology, {"NCCL_COLLNET_ENABLE=1"}), testing::Contains("all-reduce by ring"));
+}
+
+}  // namespace
+}  // namespace collsim::nccl
