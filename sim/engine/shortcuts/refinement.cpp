@@ -1,5 +1,6 @@
 #include "sim/engine/shortcuts/refinement.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/core/random.h"
@@ -8,6 +9,8 @@ namespace collsim {
 namespace {
 
 constexpr std::int64_t most_edge_visits = 120'000'000;
+/// Even a regular fabric needs a few, however large it is.
+constexpr std::int64_t passes_always_allowed = 5;
 
 /// Colours are well mixed already, so they index an open table as they are. It starts small, to stay in the cache.
 Classes classes_of(const std::vector<Colour>& colours) {
@@ -72,7 +75,8 @@ std::optional<Symmetry> find_symmetry(const TransferGraph& graph) {
   Colouring next;
   std::size_t member_classes = 0;
   std::size_t resource_classes = 0;
-  for (std::int64_t visits = 0; visits < most_edge_visits; visits += graph.edge_count()) {
+  const std::int64_t budget = std::max<std::int64_t>(most_edge_visits, passes_always_allowed * graph.edge_count());
+  for (std::int64_t visits = 0; visits < budget; visits += graph.edge_count()) {
     refine(graph, colouring, next);
     std::swap(colouring, next);
     Classes members = classes_of(colouring.members);
