@@ -134,7 +134,6 @@ class HcclSession final : public Session {
   }
 
   std::string unmeasured() const {
-    if (layout().nodes > 1) return "HCCL across nodes";
     if (settings_.uses_vector_cores) return "HCCL on the vector cores";
     if (settings_.is_deterministic) return "HCCL's deterministic mode";
     return order_.job.size() == 1 ? "a single NPU" : "";
