@@ -19,6 +19,8 @@ constexpr std::int64_t most_legs_folded_first = 2'000'000;
 /// Up to this many take a few seconds, and are simulated one by one wherever a shortcut is in any doubt.
 constexpr std::int64_t most_transfers_insisted_on = 5'000'000;
 constexpr std::int64_t least_transfers_sampled = 200'000;
+/// So many take about as long as simulating one transfer.
+constexpr std::int64_t rate_changes_a_transfer = 4;
 /// Counting loads for more would take minutes.
 constexpr std::int64_t most_transfers_counted = 5'000'000'000;
 
@@ -131,12 +133,13 @@ class Engine::Run {
     TrialRunner runner{
         [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
         std::min(census.transfers / 2, budget_.legs)};
+    const bool trusts_trials = census.transfers > most_transfers_insisted_on;
     std::optional<Outcome> outcome;
     const RepeatLengths repeats = long_repeats(whole);
     if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > scale_.chunks; })) {
-      outcome = extrapolate_rounds(whole, repeats, runner);
+      outcome = extrapolate_rounds(whole, repeats, *pricer(), trusts_trials, runner);
     } else if (scale_.chunks >= shortest_worth_cutting) {
-      outcome = extrapolate_chunks(whole, *pricer(), census.transfers > most_transfers_insisted_on, runner);
+      outcome = extrapolate_chunks(whole, *pricer(), trusts_trials, runner);
     }
     if (outcome) outcome->shortcuts = {"extrapolation"};
     return outcome;
@@ -152,9 +155,18 @@ class Engine::Run {
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) {
     const Census census = census_of(schedule);
     require_memory_for(census);
-    return simulate_every_event(
-        schedule, *pricer(),
-        {meter_.reporter(census.transfers, share_of_work), engine_.settings_.observer, lane_times});
+    const EngineSettings& settings = engine_.settings_;
+    const Audience audience{meter_.reporter(census.transfers, share_of_work), settings.observer, lane_times};
+    const std::unique_ptr<Pricer> prices = pricer();
+    const bool is_trial = lane_times != nullptr;
+    if (settings.exact || settings.observer != nullptr || is_trial || !Batching::suits(schedule))
+      return simulate_every_event(schedule, *prices, audience);
+
+    Batching batching{prices->capacities(), rate_changes_a_transfer * settings.least_transfers_cut_short};
+    Outcome outcome = simulate_every_event(schedule, *prices, audience, &batching);
+    if (batching.has_begun())
+      outcome = {std::max(outcome.time, batching.least_time()), outcome.transfers, {"batching"}};
+    return outcome;
   }
 
   Schedule schedule() const {

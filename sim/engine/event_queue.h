@@ -18,9 +18,10 @@ namespace collsim {
 template <typename Event>
 class EventQueue {
  public:
+  void reserve(std::size_t events) { nodes_.reserve(events); }
   bool empty() const { return heap_.empty(); }
   /// Times that differ by rounding alone count as one instant, which keeps lockstep from crumbling.
-  bool has_event_at(Duration time) const { return !heap_.empty() && heap_.front().time <= time * (1 + rounding); }
+  bool has_event_by(Duration time) const { return !heap_.empty() && heap_.front().time <= time * (1 + rounding); }
 
   void push(Duration time, Event event) {
     const std::uint32_t node = new_node(event);
@@ -38,7 +39,7 @@ class EventQueue {
   /// is more than rounding, so that it never parts two events which should coincide.
   template <typename Take>
   void pop_instant(const Take& take) {
-    for (Duration instant = heap_.front().time; has_event_at(instant);) {
+    for (Duration instant = heap_.front().time; has_event_by(instant);) {
       std::ranges::pop_heap(heap_, std::greater{});
       const Chain chain = heap_.back();
       heap_.pop_back();

@@ -10,6 +10,8 @@ namespace {
 /// Rates that are closer than this, relatively, differ by rounding alone.
 constexpr double rounding = 1e-12;
 
+constexpr std::int32_t few_users = 16;
+
 bool is_above(double a, double b) { return a > b * (1 + rounding); }
 
 }  // namespace
@@ -17,6 +19,15 @@ bool is_above(double a, double b) { return a > b * (1 + rounding); }
 FairShare::FairShare(std::span<const Bandwidth> capacities) : users_(capacities.size()) {
   resources_.reserve(capacities.size());
   for (const Bandwidth capacity : capacities) resources_.push_back({.capacity = capacity.value()});
+}
+
+void FairShare::reserve(std::size_t flows) {
+  constexpr std::size_t usual_uses = 4;
+  flows_.reserve(flows);
+  uses_.reserve(flows * usual_uses);
+  positions_.reserve(flows * usual_uses);
+  started_.reserve(flows);
+  changed_.reserve(flows);
 }
 
 FlowId FairShare::create(std::span<const Use> uses) {
@@ -57,7 +68,7 @@ void FairShare::stop(FlowId flow) {
     std::vector<User>& users = users_[id];
     if (--resource.user_count == 0) {
       // Starting afresh also sheds the rounding errors that the sums have gathered.
-      resource.load_held_elsewhere = resource.sharing_weight = 0;
+      resource.load_held_elsewhere = resource.fastest_elsewhere = resource.sharing_weight = 0;
       resource.held_count = 0;
       users.clear();
       continue;
@@ -79,7 +90,6 @@ void FairShare::stop(FlowId flow) {
 
 std::span<const FlowId> FairShare::solve() {
   changed_.clear();
-  ++solves_;
   for (const FlowId flow : started_) find_bottleneck(flow);
   started_.clear();
   queue_disturbed();
@@ -94,6 +104,8 @@ std::span<const FlowId> FairShare::solve() {
     settle(next.resource);
     queue_disturbed();
   }
+  for (const ResourceId id : settled_) resources_[id].is_settled = false;
+  settled_.clear();
   return changed_;
 }
 
@@ -168,7 +180,7 @@ void FairShare::settle(ResourceId id) {
 
   double level = fair_level(id);
   // A level that was set in this solve is final but for rounding, and chasing that could go on for ever.
-  if (resource.held_count > 0 && is_above(level, resource.level) && resource.settled_in != solves_) {
+  if (resource.held_count > 0 && is_above(level, resource.level) && !resource.is_settled) {
     if (must_wait(resource.level * (1 - 2 * rounding))) return;
     for (const User& user : users_[id]) {
       if (flows_[user.flow].holder == id) let_loose(user.flow);
@@ -179,7 +191,8 @@ void FairShare::settle(ResourceId id) {
   if (level == unlimited || must_wait(level)) return;
   if (resource.held_count > 0) level = std::min(level, resource.level);
   resource.level = level;
-  resource.settled_in = solves_;
+  resource.is_settled = true;
+  settled_.push_back(id);
   for (const User& user : users_[id]) {
     const Flow& flow = flows_[user.flow];
     if (flow.holder == id || flow.holder == nobody || is_above(flow.rate, level)) hold(user.flow, id, level);
@@ -189,35 +202,41 @@ void FairShare::settle(ResourceId id) {
 /// The level at which the resource is full, if the flows held elsewhere take no more than they do now.
 double FairShare::fair_level(ResourceId id) {
   Resource& resource = resources_[id];
-  double level = unlimited;
-  // Each pass counts the flows that are faster than the last level as sharing. After the first, levels only rise.
-  for (bool first = true;; first = false) {
-    double load = 0;
-    double weight = 0;
-    double fastest_below = 0;
-    double slowest_above = unlimited;
-    for (const User& user : users_[id]) {
-      const Flow& flow = flows_[user.flow];
-      const bool elsewhere = flow.holder != id && flow.holder != nobody;
-      if (elsewhere && !is_above(flow.rate, level)) {
-        load += uses_[user.use].weight * flow.rate;
-        fastest_below = std::max(fastest_below, flow.rate);
-      } else {
-        weight += uses_[user.use].weight;
-        if (elsewhere) slowest_above = std::min(slowest_above, flow.rate);
-      }
-    }
-    const double next = weight > 0 ? std::max(resource.capacity - load, 0.0) / weight : 0;
-    if (first) {
-      resource.load_held_elsewhere = load;
-      resource.sharing_weight = weight;
-      if (weight == 0 && !is_above(load, resource.capacity)) return unlimited;
-    } else if (next <= level) {
-      return level;
-    }
-    if (!is_above(fastest_below, next) && is_above(slowest_above, next)) return next;
+  // Going through a few flows is cheap, and sheds the rounding errors of the sums. Going through thousands is not.
+  if (resource.user_count > few_users && resource.held_count + resource.loose_count > 0) {
+    const double share = (resource.capacity - resource.load_held_elsewhere) / resource.sharing_weight;
+    if (share > 0 && !is_above(resource.fastest_elsewhere, share)) return share;
+  }
+  Split split = split_at(id, unlimited);
+  resource.load_held_elsewhere = split.load_below;
+  resource.fastest_elsewhere = split.fastest_below;
+  resource.sharing_weight = split.sharing_weight;
+  if (split.sharing_weight == 0 && !is_above(split.load_below, resource.capacity)) return unlimited;
+
+  // Each level is at most the true one, and higher than the last.
+  for (double level = -1;; split = split_at(id, level)) {
+    const double spare = std::max(resource.capacity - split.load_below, 0.0);
+    const double next = split.sharing_weight > 0 ? spare / split.sharing_weight : 0;
+    if (next <= level) return level;
+    if (!is_above(split.fastest_below, next) && is_above(split.slowest_above, next)) return next;
     level = next;
   }
+}
+
+FairShare::Split FairShare::split_at(ResourceId id, double level) const {
+  Split split;
+  for (const User& user : users_[id]) {
+    const Flow& flow = flows_[user.flow];
+    const bool elsewhere = flow.holder != id && flow.holder != nobody;
+    if (elsewhere && !is_above(flow.rate, level)) {
+      split.load_below += uses_[user.use].weight * flow.rate;
+      split.fastest_below = std::max(split.fastest_below, flow.rate);
+    } else {
+      split.sharing_weight += uses_[user.use].weight;
+      if (elsewhere) split.slowest_above = std::min(split.slowest_above, flow.rate);
+    }
+  }
+  return split;
 }
 
 void FairShare::let_loose(FlowId id) {
@@ -256,6 +275,7 @@ void FairShare::hold(FlowId id, ResourceId holder, double rate) {
       resource.sharing_weight += weight;
     } else {
       resource.load_held_elsewhere += weight * new_rate;
+      resource.fastest_elsewhere = std::max(resource.fastest_elsewhere, new_rate);
       if (resource.held_count > 0) disturb(used);
     }
   }

@@ -24,6 +24,9 @@ class FairShare {
  public:
   explicit FairShare(std::span<const Bandwidth> capacities);
 
+  /// Spares the copying, and half the memory, that growing to so many flows would take.
+  void reserve(std::size_t flows);
+
   /// Defines a flow over distinct resources. If it has any, it can be started and stopped any number of times. Ids
   /// are small, and are reused after `destroy`.
   FlowId create(std::span<const Use> uses);
@@ -61,14 +64,23 @@ class FairShare {
   struct alignas(64) Resource {
     double capacity = 0;
     double load_held_elsewhere = 0;  ///< Of the flows that other resources hold.
+    double fastest_elsewhere = 0;    ///< None of those is faster than this.
     double sharing_weight = 0;       ///< Of the flows that share what is left: those held here, and the loose ones.
     double level = unlimited;        ///< The rate of the flows held here.
     double queued_at = unlimited;
     std::int32_t held_count = 0;
     std::int32_t loose_count = 0;
     std::int32_t user_count = 0;
-    std::uint32_t settled_in = 0;  ///< The solve that last set the level.
+    bool is_settled = false;  ///< Its level was set in this solve.
     bool disturbed = false;
+  };
+
+  /// A resource's flows, if those held elsewhere that are faster than some level were to share with its own.
+  struct Split {
+    double load_below = 0;
+    double sharing_weight = 0;
+    double fastest_below = 0;
+    double slowest_above = unlimited;
   };
 
   struct Queued {
@@ -85,6 +97,7 @@ class FairShare {
   static double next_change(const Resource& resource);
   void settle(ResourceId id);
   double fair_level(ResourceId id);
+  Split split_at(ResourceId id, double level) const;
   void let_loose(FlowId id);
   void hold(FlowId id, ResourceId holder, double rate);
 
@@ -95,9 +108,9 @@ class FairShare {
   std::vector<std::uint32_t> positions_;        // For each use, its place among the resource's users.
   std::vector<std::vector<FlowId>> destroyed_;  // By number of uses, so that their memory can serve again.
 
-  std::uint32_t solves_ = 0;
   std::vector<FlowId> started_;
   std::vector<ResourceId> disturbed_;
+  std::vector<ResourceId> settled_;
   std::vector<Queued> queue_;
   std::vector<FlowId> changed_;
 };

@@ -1,6 +1,16 @@
 #include "sim/engine/flow_clock.h"
 
+#include <algorithm>
+
 namespace collsim {
+
+FlowClock::FlowClock(std::span<const Bandwidth> capacities, std::size_t likely_flows, Batching* batching)
+    : shares_{capacities}, batching_{batching} {
+  shares_.reserve(likely_flows);
+  events_.reserve(likely_flows);
+  timings_.reserve(likely_flows);
+  drained_.reserve(likely_flows);
+}
 
 FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size) {
   const FlowId flow = shares_.create(uses);
@@ -12,20 +22,31 @@ FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size
 std::span<const FlowId> FlowClock::advance() {
   drained_.clear();
   while (drained_.empty()) {
-    // Rates matter only once time moves on, so all that happens in one instant is solved for together.
-    if (!events_.has_event_at(now_)) update_rates();
+    if (!rates_can_wait()) update_rates();
     events_.pop_instant([&](Duration time, FlowId flow) { handle(flow, time); });
   }
   in_flight_ -= std::ssize(drained_);
   return drained_;
 }
 
+/// Rates matter only once time moves on, so all that happens in one instant, or in one batch, is solved for together.
+bool FlowClock::rates_can_wait() {
+  const Duration due = batching_ != nullptr ? std::max(now_, batching_->next_solve()) : now_;
+  if (events_.has_event_by(due)) return true;
+  now_ = due;
+  return false;
+}
+
 void FlowClock::update_rates() {
-  for (const FlowId flow : shares_.solve()) {
+  const std::span<const FlowId> changed = shares_.solve();
+  const Duration dated = batching_ != nullptr ? batching_->on_solve(now_, changed.size()) : now_;
+  for (const FlowId flow : changed) {
     Timing& timing = timings_[flow];
-    const Bytes left = timing.rate == Bandwidth{} ? timing.size : timing.rate * (timing.finish - now_);
+    const bool is_new = timing.rate == Bandwidth{};
+    const Bytes left = is_new ? timing.size : timing.rate * (timing.finish - dated);
+    const Duration since = is_new && dated < now_ ? timing.finish : dated;
     timing.rate = shares_.rate(flow);
-    timing.finish = now_ + left / timing.rate;
+    timing.finish = std::max(since + left / timing.rate, now_);
     // A flow that slows down keeps its event, and is put off only when that comes. Most rates change again by then.
     if (timing.finish < timing.reminder) remind(flow, timing, timing.finish);
   }
@@ -37,11 +58,13 @@ void FlowClock::handle(FlowId flow, Duration time) {
   if (timing.draining && timing.finish > time) return remind(flow, timing, timing.finish);
   timing.reminder = Duration::infinite();
   now_ = time;
+  if (batching_ != nullptr) batching_->on_event(time);
   if (timing.size == Bytes{}) {
     drained_.push_back(flow);
   } else if (!timing.draining) {
     timing.draining = true;
     timing.rate = {};
+    timing.finish = time;
     shares_.start(flow);
   } else {
     shares_.stop(flow);

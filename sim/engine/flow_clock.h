@@ -7,12 +7,14 @@
 #include "sim/core/units.h"
 #include "sim/engine/event_queue.h"
 #include "sim/engine/fair_share.h"
+#include "sim/engine/shortcuts/batching.h"
 
 namespace collsim {
 
 class FlowClock {
  public:
-  explicit FlowClock(std::span<const Bandwidth> capacities) : shares_{capacities} {}
+  /// Without `batching`, rates are brought up to date at every instant.
+  FlowClock(std::span<const Bandwidth> capacities, std::size_t likely_flows, Batching* batching);
 
   /// Defines a flow, which can be launched again each time that it has drained. With no uses it is a plain delay.
   FlowId create(std::span<const Use> uses, Duration latency, Bytes size);
@@ -24,6 +26,7 @@ class FlowClock {
     ++in_flight_;
     Timing& timing = timings_[flow];
     timing.draining = false;
+    if (batching_ != nullptr) batching_->on_launch(uses(flow), timing.size);
     remind(flow, timing, now_ + timing.latency);
   }
 
@@ -37,8 +40,8 @@ class FlowClock {
   struct Timing {
     Duration latency;
     Bytes size;
-    Bandwidth rate;                            ///< That `finish` was worked out for; 0 before there is one.
-    Duration finish;                           ///< If the rate stays as it is.
+    Bandwidth rate;   ///< That `finish` was worked out for; 0 before there is one.
+    Duration finish;  ///< If the rate stays as it is; before there is one, when it began to drain.
     Duration reminder = Duration::infinite();  ///< The time of the flow's one valid event; any others are stale.
     bool draining = false;
   };
@@ -47,10 +50,12 @@ class FlowClock {
     timing.reminder = time;
     events_.push(time, flow);
   }
+  bool rates_can_wait();
   void update_rates();
   void handle(FlowId flow, Duration time);
 
   FairShare shares_;
+  Batching* batching_;
   EventQueue<FlowId> events_;
   std::vector<Timing> timings_;
   std::vector<FlowId> drained_;

@@ -40,8 +40,8 @@ class Lanes {
   template <typename Issue>
   void run(const Issue& issue) {
     // A free transfer can wake another runner, so the list may grow under the loop.
-    for (std::size_t next = 0; next < woken_.size(); ++next)
-      resume(woken_[next], issue);  // NOLINT(modernize-loop-convert)
+    std::size_t next = 0;
+    while (next < woken_.size()) resume(woken_[next++], issue);
     woken_.clear();
   }
 

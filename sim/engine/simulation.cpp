@@ -7,6 +7,7 @@
 #include "sim/core/error.h"
 #include "sim/engine/flow_clock.h"
 #include "sim/engine/lanes.h"
+#include "sim/schedule/census.h"
 
 namespace collsim {
 namespace {
@@ -40,14 +41,16 @@ struct KeptFlows {
 
 class Simulation {
  public:
-  Simulation(const Schedule& schedule, Pricer& pricer, const Audience& audience)
+  Simulation(const Schedule& schedule, Pricer& pricer, const Audience& audience, std::size_t likely_flows,
+             Batching* batching)
       : parts_{schedule.parts},
         pricer_{pricer},
         prices_adapt_{pricer.adapts()},
         audience_{audience},
-        clock_{pricer.capacities()},
+        clock_{pricer.capacities(), likely_flows, batching},
         lanes_{parts_},
         kept_(lanes_.size()) {
+    transfers_.reserve(likely_flows);
     if (audience.lane_times != nullptr) audience.lane_times->assign(lanes_.size(), {});
   }
 
@@ -98,9 +101,7 @@ class Simulation {
     const Lanes::Runner& runner = lanes_[id];
     const Part& part = parts_[runner.part];
     drop_kept(id);
-    const bool comes_next =
-        step.repeat.size() == 1 && (step.rounds > 1 || (part.chunks > 1 && runner.steps.size() == 1));
-    bool keep = comes_next && !prices_adapt_ && part.program->is_steady(step);
+    bool keep = !prices_adapt_ && is_issued_again(runner, step);
     const Bytes slot_size = part.slot_size();
     std::int32_t holding = 0;
     for (std::int32_t index = step.sends.first; index < step.sends.end; ++index) {
@@ -128,6 +129,13 @@ class Simulation {
     }
     if (keep) kept_[id].step = runner.cursor.step;
     return holding;
+  }
+
+  /// Whether the runner's next step will be this one again, with the same transfers.
+  bool is_issued_again(const Lanes::Runner& runner, const Program::Step& step) const {
+    const Part& part = parts_[runner.part];
+    const bool loops = step.rounds > 1 || (part.chunks > 1 && runner.steps.size() == 1);
+    return step.repeat.size() == 1 && loops && part.program->is_steady(step);
   }
 
   void keep_flow(RunnerId id, FlowId flow) {
@@ -251,8 +259,9 @@ class Simulation {
 
 }  // namespace
 
-Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience) {
-  return Simulation{schedule, pricer, audience}.run();
+Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience, Batching* batching) {
+  return Simulation{schedule, pricer, audience, static_cast<std::size_t>(census_of(schedule).most_in_flight), batching}
+      .run();
 }
 
 }  // namespace collsim

@@ -9,6 +9,7 @@
 #include "sim/core/units.h"
 #include "sim/cost/pricer.h"
 #include "sim/engine/observer.h"
+#include "sim/engine/shortcuts/batching.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {
@@ -35,6 +36,7 @@ struct Audience {
   std::vector<LaneTimes>* lane_times = nullptr;  ///< Is filled in, by part, lane and member.
 };
 
-Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience = {});
+Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience = {},
+                             Batching* batching = nullptr);
 
 }  // namespace collsim

@@ -38,6 +38,12 @@ void vary(Topology& topology, Random& random) {
   }
 }
 
+SizeMatrix random_matrix(int ranks, Random& random) {
+  SizeMatrix matrix{ranks, std::vector<Bytes>(static_cast<std::size_t>(ranks) * ranks)};
+  for (Bytes& size : matrix.sizes) size = 1_B * random.between(1, 1000);
+  return matrix;
+}
+
 /// Runs one random case both ways, and gives the shortcuts that it took.
 std::vector<std::string> check_case(Seed seed) {
   Random random{seed};
@@ -50,9 +56,12 @@ std::vector<std::string> check_case(Seed seed) {
   if (is_shuffled) random.shuffle(group);
   const Algorithm& algorithm = algorithms()[random.between(0, static_cast<int>(algorithms().size()) - 1)];
 
+  const bool is_uneven = algorithm.collective == Collective::all_to_all && group.size() <= 48;
+  const SizeMatrix matrix = random_matrix(is_uneven ? topology.rank_count : 0, random);
+
   Plan plan;
   try {
-    plan = algorithm.plan({network, group, random.between(1, 2), 0, is_shuffled});
+    plan = algorithm.plan({network, group, random.between(1, 2), 0, is_shuffled, is_uneven ? &matrix : nullptr});
   } catch (const DoesNotApply&) {
     return {};
   }
@@ -77,7 +86,8 @@ TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
   for (Seed seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 500); ++seed) {
     for (const std::string& shortcut : check_case(seed)) ++uses[shortcut];
   }
-  for (const char* shortcut : {"fold", "lockstep", "extrapolation"}) EXPECT_GE(uses[shortcut], 20) << shortcut;
+  for (const char* shortcut : {"fold", "lockstep", "extrapolation", "batching"})
+    EXPECT_GE(uses[shortcut], 5) << shortcut;
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/engine/shortcuts/pace.h"
+
 namespace collsim {
 namespace {
 
@@ -11,15 +13,15 @@ constexpr int first_length = 4;
 /// it would come to set the pace later; but one can fall behind just once, as a wave of delay passes it.
 bool pace_will_last(const Trial& first, const Trial& second, const Trial& third) {
   const Duration pace = slope_between(second, third);
-  const auto pace_of = [](Duration LaneTimes::*time, std::size_t lane, const Trial& from, const Trial& to) {
+  const auto lane_pace = [](Duration LaneTimes::*time, std::size_t lane, const Trial& from, const Trial& to) {
     return (to.lanes[lane].*time - from.lanes[lane].*time) / (to.length - from.length);
   };
   Duration busiest;
   bool is_shared = true;
   for (std::size_t lane = 0; lane < third.lanes.size(); ++lane) {
-    const Duration busy = pace_of(&LaneTimes::busy, lane, second, third);
-    const Duration own_pace = pace_of(&LaneTimes::end, lane, second, third);
-    const Duration lasting = std::min(own_pace, pace_of(&LaneTimes::end, lane, first, second));
+    const Duration busy = lane_pace(&LaneTimes::busy, lane, second, third);
+    const Duration own_pace = lane_pace(&LaneTimes::end, lane, second, third);
+    const Duration lasting = std::min(own_pace, lane_pace(&LaneTimes::end, lane, first, second));
     if (std::max(busy, lasting) > pace * (1 + pace_tolerance)) return false;
     busiest = std::max(busiest, busy);
     is_shared = is_shared && agree(own_pace, pace);
@@ -73,7 +75,10 @@ RepeatLengths long_repeats(const Schedule& schedule) {
 }
 
 /// Each repeat is lengthened by itself, as each may have its pace set in another way.
-std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const RepeatLengths& repeats, TrialRunner& runner) {
+std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const RepeatLengths& repeats, Pricer& pricer,
+                                          bool trusts_trials, TrialRunner& runner) {
+  if (!trusts_trials && (pricer.adapts() || !pace_of(schedule, pricer).is_uncontended())) return std::nullopt;
+
   RepeatLengths all_short = repeats;
   for (auto& [repeat, length] : all_short) length = first_length;
   std::vector<Trial> first;

@@ -15,7 +15,9 @@ using RepeatLengths = std::map<std::int32_t, int>;
 /// The long repeats, if every part has the same ones, in one lane.
 RepeatLengths long_repeats(const Schedule& schedule);
 
-/// Every step must be steady. Gives nothing if no lasting pace shows.
-std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const RepeatLengths& repeats, TrialRunner& runner);
+/// Lanes that hold each other up can drift into another rhythm at any time, so their pace is taken from the trials only
+/// if `trusts_trials`. Every step must be steady. Gives nothing if no lasting pace shows.
+std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const RepeatLengths& repeats, Pricer& pricer,
+                                          bool trusts_trials, TrialRunner& runner);
 
 }  // namespace collsim

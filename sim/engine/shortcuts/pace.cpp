@@ -1,6 +1,9 @@
 #include "sim/engine/shortcuts/pace.h"
 
 #include <algorithm>
+#include <limits>
+
+#include <boost/container/flat_map.hpp>
 
 #include "sim/cost/journeys.h"
 
@@ -43,14 +46,20 @@ Pace pace_of(const Schedule& schedule, Pricer& pricer) {
   std::vector<Bytes> carried(capacities.size());
   std::vector<double> sharers(capacities.size());
   for_each_runner(schedule, [&](std::int32_t part, std::span<const Program::Step> steps, int member) {
+    // A lane is in one step at a time, so on each resource its heaviest step counts.
+    boost::container::flat_map<ResourceId, double> heaviest;
     for (const Program::Step& step : steps) {
+      boost::container::flat_map<ResourceId, double> weights;
       for_each_leg_of(schedule, pricer, part, step, member, [&](const Leg& leg, Bytes size) {
         for (const auto [resource, weight] : leg.uses) {
           carried[resource] += size * weight * step.rounds;
-          sharers[resource] += weight;
+          // Legs that don't hold the lane can pile up without limit.
+          weights[resource] += leg.holds_lane ? weight : std::numeric_limits<double>::infinity();
         }
       });
+      for (const auto& [resource, weight] : weights) heaviest[resource] = std::max(heaviest[resource], weight);
     }
+    for (const auto& [resource, weight] : heaviest) sharers[resource] += weight;
   });
 
   Pace pace;

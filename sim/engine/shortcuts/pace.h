@@ -13,6 +13,8 @@ struct Pace {
   Duration loaded;   ///< The busiest resource needs this long.
   Duration crowded;  ///< No lane is busy longer, even if all lanes always send at once.
 
+  /// Whether sharing can't make the slowest lane slower.
+  bool is_uncontended() const { return crowded <= alone * 1.001; }
   Duration fastest() const { return std::max(alone, loaded); }
   Duration slowest() const { return std::max(crowded, loaded); }
 };

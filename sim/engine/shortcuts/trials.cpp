@@ -1,5 +1,6 @@
 #include "sim/engine/shortcuts/trials.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <oneapi/tbb/parallel_for.h>
@@ -8,7 +9,9 @@
 
 namespace collsim {
 
-bool agree(Duration a, Duration b, double tolerance) { return std::abs((a - b).value()) <= tolerance * b.value(); }
+bool agree(Duration a, Duration b, double tolerance) {
+  return std::abs((a - b).value()) <= tolerance * std::min(a, b).value();
+}
 
 Duration slope_between(const Trial& shorter, const Trial& longer) {
   return (longer.outcome.time - shorter.outcome.time) / (longer.length - shorter.length);

@@ -1,10 +1,10 @@
 // What is wrong with a schedule.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 
 namespace collsim {
 
@@ -14,7 +14,10 @@ struct Moment {
   std::int32_t round = 0;
   std::int32_t step = 0;
 
-  friend auto operator<=>(const Moment&, const Moment&) = default;
+  friend bool operator==(const Moment&, const Moment&) = default;
+  friend bool operator<(const Moment& a, const Moment& b) {
+    return std::tie(a.repeat, a.round, a.step) < std::tie(b.repeat, b.round, b.step);
+  }
 };
 
 struct Flaw {

@@ -134,7 +134,7 @@ class Execution {
   }
 
   void open(std::vector<Message>& messages, std::int32_t runner, Knowledge& knowledge) {
-    std::ranges::stable_sort(messages, {}, &Message::moment);
+    std::ranges::stable_sort(messages, std::less{}, &Message::moment);
     for (const Message& message : messages) {
       learn(knowledge, *message.knowledge);
       for (const auto& [address, contents] : message.slots) {

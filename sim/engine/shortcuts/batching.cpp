@@ -1,0 +1,56 @@
+#include "sim/engine/shortcuts/batching.h"
+
+#include <algorithm>
+
+#include "sim/schedule/census.h"
+
+namespace collsim {
+namespace {
+
+constexpr double batch_share_of_time = 0.004;
+constexpr std::int64_t most_steps = 4;
+/// A solve that changes fewer rates is cheap enough to do at every event.
+constexpr std::size_t fewest_changes_batched = 200;
+/// With only a few instants, each may matter much. So this many times as many rates as flows must have changed first.
+constexpr std::int64_t changes_allowed_a_flow = 10;
+
+}  // namespace
+
+Batching::Batching(std::span<const Bandwidth> capacities, std::int64_t patience)
+    : capacities_{capacities}, loads_(capacities.size()), patience_{patience} {}
+
+bool Batching::suits(const Schedule& schedule) {
+  const Census census = census_of(schedule);
+  return census.transfers <= most_steps * census.most_in_flight &&
+         std::ranges::all_of(schedule.parts, [](const Part& part) {
+           return part.program->waits.empty() || part.program->lanes.size() == 1;
+         });
+}
+
+void Batching::on_launch(std::span<const Use> uses, Bytes size) {
+  if (!has_begun_) patience_ += changes_allowed_a_flow;
+  for (const auto [resource, weight] : uses) {
+    loads_[resource] += size * weight / capacities_[resource];
+    least_time_ = std::max(least_time_, loads_[resource]);
+  }
+}
+
+void Batching::on_event(Duration time) {
+  sum_of_times_ += time;
+  ++events_;
+}
+
+Duration Batching::on_solve(Duration now, std::size_t rates_changed) {
+  const bool was_put_off = next_solve_ > Duration{} && events_ > 0;
+  const Duration dated = was_put_off ? std::min(sum_of_times_ / static_cast<double>(events_), now) : now;
+  sum_of_times_ = {};
+  events_ = 0;
+
+  patience_ -= static_cast<std::int64_t>(rates_changed);
+  const bool puts_off = patience_ < 0 && rates_changed >= fewest_changes_batched;
+  next_solve_ = puts_off ? now + std::max(now, least_time_) * batch_share_of_time : Duration{};
+  has_begun_ = has_begun_ || puts_off;
+  return dated;
+}
+
+}  // namespace collsim
