@@ -48,7 +48,7 @@ Plan bruck_all_to_all(const Job& job) {
 }
 
 Plan two_level_all_to_all(const Job& job) {
-  const Layout layout = even_layout(clusters_of(job.network, job.group));
+  const Layout layout = even_layout(clusters_of(job));
   return on_ranks_with_sizes(job, layout.ranks, [&](const SizeMatrix* sizes) {
     return two_level_all_to_all(layout.nodes, layout.node_size, sizes);
   });

@@ -33,19 +33,19 @@ Pattern all_gather_for(const Layout& layout) {
 }  // namespace
 
 Plan hierarchical_all_reduce(const Job& job) {
-  const Layout layout = layout_with_guests(clusters_of(job.network, job.group));
+  const Layout layout = layout_with_guests(clusters_of(job));
   return on_ranks(
       job, two_level_all_reduce(node_all_gather(layout.node_size), rail_all_reduce(layout.nodes), layout.guests, then),
       layout.ranks);
 }
 
 Plan hierarchical_all_gather(const Job& job) {
-  const Layout layout = even_layout(clusters_of(job.network, job.group));
+  const Layout layout = even_layout(clusters_of(job));
   return on_ranks(job, all_gather_for(layout), layout.ranks);
 }
 
 Plan hierarchical_reduce_scatter(const Job& job) {
-  const Layout layout = even_layout(clusters_of(job.network, job.group));
+  const Layout layout = even_layout(clusters_of(job));
   return on_ranks(job, reversed(all_gather_for(layout), Action::reduce), layout.ranks);
 }
 

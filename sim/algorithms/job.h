@@ -17,7 +17,7 @@ struct Job {
   std::span<const Rank> group;
   int channels = 1;
   int root = 0;                        ///< A position in the group.
-  bool keeps_order = false;            ///< Rings must follow the group's order.
+  bool keeps_order = false;            ///< Rings and nodes must follow the group's order.
   const SizeMatrix* matrix = nullptr;  ///< For an uneven all-to-all.
 
   int size() const { return static_cast<int>(group.size()); }

@@ -5,6 +5,7 @@
 #include "sim/algorithms/patterns/ring.h"
 #include "sim/algorithms/patterns/tree.h"
 #include "sim/algorithms/planning/blocks.h"
+#include "sim/algorithms/planning/ports.h"
 #include "sim/algorithms/planning/rings.h"
 #include "sim/cost/demand.h"
 
@@ -29,6 +30,14 @@ std::vector<Channel> rings_for(const Job& job, int count) {
 int fewest_doors(const Blocks& blocks) {
   std::size_t fewest = most_rings;
   for (int block = 0; block < blocks.doors.size(); ++block) fewest = std::min(fewest, blocks.doors[block].size());
+  return std::max(static_cast<int>(fewest), 1);
+}
+
+int fewest_working_doors(const Job& job, const Blocks& blocks) {
+  PortFinder finder{job.network, job.group};
+  std::size_t fewest = most_rings;
+  for (int block = 0; block < blocks.doors.size(); ++block)
+    fewest = std::min(fewest, finder.ports_among(blocks.doors[block]).size());
   return std::max(static_cast<int>(fewest), 1);
 }
 
@@ -57,10 +66,11 @@ Plan multi_ring_all_reduce(const Job& job) {
   };
   if (job.keeps_order) return plan_with(1);
   const Blocks blocks = find_blocks(job.network, job.group);
-  if (blocks.ranks.size() > 1 && fewest_doors(blocks) > 1) return plan_with(fewest_doors(blocks));
+  const bool goes_by_doors = blocks.ranks.size() > 1 && fewest_doors(blocks) > 1;
+  if (goes_by_doors && !job.network.has_faults()) return plan_with(fewest_doors(blocks));
 
-  // A rank's cables are only an upper limit, and rings that overlap do worse than fewer that don't.
-  const int most = fewest_direct_cables(job);
+  // These are only upper limits, and rings that overlap do worse than fewer that don't.
+  const int most = goes_by_doors ? fewest_working_doors(job, blocks) : fewest_direct_cables(job);
   Plan best;
   Duration least_load = Duration::infinite();
   for (int rings = std::max(most - ring_counts_tried + 1, 1); rings <= most; ++rings) {

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view need = "it needs switches that can sum (`reduces`), and ";
 
 void require_able_switch(const Job& job) {
-  if (std::ranges::none_of(job.network.topology().devices, &Device::reduces)) {
+  if (!job.network.has_reducing_switches()) {
     throw DoesNotApply{std::string{need} + "this topology has none"};
   }
 }
@@ -29,7 +29,7 @@ Plan checked(const Job& job, Plan plan) {
 
 std::vector<Cluster> several_nodes(const Job& job) {
   require_able_switch(job);
-  std::vector<Cluster> nodes = nodes_of(job.network, job.group);
+  std::vector<Cluster> nodes = nodes_of(job);
   if (nodes.size() == 1) throw DoesNotApply{"it works between nodes, and these ranks are all in one"};
   return nodes;
 }

@@ -15,7 +15,9 @@ namespace {
 std::string name_share(double share, int members) {
   const double shards = share * members;
   const int whole_shards = static_cast<int>(std::lround(std::min<double>(shards, members)));
-  if (std::abs(shards - whole_shards) > rounding * shards) return fmt::format("{:.6g} times the buffer", share);
+  if (std::abs(shards - whole_shards) > rounding * shards) {
+    return share < 100 ? fmt::format("{:.3g} times the buffer", share) : fmt::format("{:.0f} times the buffer", share);
+  }
   if (whole_shards == members) return "the whole buffer";
   const int common = std::gcd(whole_shards, members);
   return fmt::format("{}/{} of the buffer", whole_shards / common, members / common);

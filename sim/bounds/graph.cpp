@@ -25,17 +25,17 @@ Scope narrowest_scope(const Exit& exit) {
 /// one domain to another, or to a switch that may reduce.
 class UsefulLinks {
  public:
-  UsefulLinks(const Network& network, const BoundQuery& query, std::span<const Rank> ranks) : network_{network} {
+  UsefulLinks(const Network& network, const BoundQuery& query) : network_{network} {
     if (!network.has_scale_up_links()) return;
     domain_of_.assign(network.topology().rank_count, none);
-    const Lists<Rank> domains = scale_up_domains(network, ranks);
+    const Lists<Rank> domains = scale_up_domains(network, query.group);
     for (int domain = 0; domain < domains.size(); ++domain) {
       for (const Rank rank : domains[domain]) domain_of_[rank] = domain;
     }
     spans_domains_ =
         std::ranges::any_of(query.group, [&](Rank rank) { return domain_of_[rank] != domain_of_[query.group[0]]; });
     find_hubs();
-    if (spans_domains_) mark_hubs_between_domains(ranks);
+    if (spans_domains_) mark_hubs_between_domains(query.group);
     if (query.in_switches) mark_hubs_that_reduce();
   }
 
@@ -100,10 +100,8 @@ Graph::Graph(const Network& network, const BoundQuery& query)
     heights_.push_back(height);
   };
   for (const Rank rank : query.group) add(rank, 0);
-  for (const Rank rank : query.relays) add(rank, 0);
-  rank_count_ = size();
 
-  const UsefulLinks useful{network, query, devices_};
+  const UsefulLinks useful{network, query};
   edges_.reserve(network.arcs().size());
   scopes_.reserve(network.arcs().size());
   // A breadth-first search, whose queue is the list of devices.

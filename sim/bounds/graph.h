@@ -11,7 +11,7 @@
 
 namespace collsim::bounding {
 
-/// The members of the group come first, in its order; then the other ranks; then the rest, from the lowest up.
+/// The members of the group come first, in its order; then the rest, from the lowest up.
 using Vertex = std::int32_t;
 
 /// For each vertex, the number of the part that it is in.
@@ -39,7 +39,6 @@ class Graph {
 
   DeviceId device(Vertex vertex) const { return devices_[vertex]; }
   bool is_member(Vertex vertex) const { return vertex < member_count_; }
-  bool is_rank(Vertex vertex) const { return vertex < rank_count_; }
   /// Hops from the nearest rank.
   int height(Vertex vertex) const { return heights_[vertex]; }
   /// The vertices that may copy and add: the members, then any switches that may.
@@ -79,7 +78,6 @@ class Graph {
  private:
   const Network& network_;
   int member_count_;
-  int rank_count_ = 0;
   std::vector<DeviceId> devices_;
   std::vector<int> heights_;
   std::vector<Vertex> actors_;

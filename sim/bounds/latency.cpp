@@ -29,7 +29,7 @@ std::vector<Duration> delays_from(const Graph& graph, Vertex source, Duration al
     const auto nearest = buckets.extract(buckets.begin());
     for (const Vertex from : nearest.mapped()) {
       if (delays[from] < nearest.key()) continue;
-      const Duration start = delays[from] + (graph.is_rank(from) ? alpha : Duration{});
+      const Duration start = delays[from] + (graph.is_member(from) ? alpha : Duration{});
       for (const Edge& edge : graph.edges(from)) {
         if (delays[edge.to] <= start) continue;
         const Duration arrival = start + arcs[edge.arc].latency;

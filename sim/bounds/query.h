@@ -12,11 +12,8 @@ namespace collsim {
 struct BoundQuery {
   Collective collective = Collective::all_reduce;
   std::span<const Rank> group;  ///< Connected, and in the order that send-recv and `matrix` go by.
-  /// The ranks that the router relays through: the group, or all the groups of a split. Empty means the group. Those
-  /// outside the group only pass transfers on; they neither copy nor add.
-  std::span<const Rank> relays;
-  Rank root = 0;             ///< A rank of the group, for the collectives that have a root.
-  bool in_switches = false;  ///< Whether the algorithm may multicast and reduce in the switches that are able.
+  Rank root = 0;                ///< A rank of the group, for the collectives that have a root.
+  bool in_switches = false;     ///< Whether the algorithm may multicast and reduce in the switches that are able.
   /// For an uneven all-to-all. It is scaled so that its largest row sum is the size.
   const SizeMatrix* matrix = nullptr;
   bool pays_alpha = true;  ///< A library has overheads of its own in place of α, and they may be less.

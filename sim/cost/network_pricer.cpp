@@ -11,7 +11,7 @@ NetworkPricer::NetworkPricer(const Network& network, const Schedule& schedule, S
     : network_{network},
       schedule_{schedule},
       cost_{network.topology().cost},
-      router_{network, schedule.ranks(), seed, routing} {
+      router_{network, schedule.groups(), seed, routing} {
   const Topology& topology = network.topology();
   for (const Arc& arc : network.arcs()) capacities_.push_back(arc.capacity);
   if (cost_.reduce_rate < Bandwidth::infinite())

@@ -8,7 +8,7 @@
 namespace collsim {
 
 SwitchTrees::SwitchTrees(const Network& network, const Schedule& schedule)
-    : network_{network}, schedule_{schedule}, router_{network, schedule.ranks(), 0, Routing::destination} {}
+    : network_{network}, schedule_{schedule}, router_{network, schedule.groups(), 0, Routing::destination} {}
 
 const SwitchTree& SwitchTrees::of(int part, std::int32_t send, int root) {
   const auto [entry, is_new] = trees_.try_emplace({part, send, root});

@@ -25,10 +25,11 @@ class Approach {
     int to = 0;
   };
 
-  explicit Approach(const ArcGraph& graph) : graph_{graph}, stop_numbers_(graph.device_count()) {}
+  explicit Approach(const ArcGraph& graph) : graph_{graph} {}
 
   /// The first hop must also be in `first_scope`.
   void explore(DeviceId end, Scope first_scope, ArcFilter filter, const Backbone& backbone) {
+    if (stop_numbers_.empty()) stop_numbers_.resize(graph_.device_count());
     stops_.clear();
     steps_.clear();
     gates_.clear();

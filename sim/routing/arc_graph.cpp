@@ -51,6 +51,8 @@ bool is_in_scope(const Topology& topology, const Link& link, Scope scope) {
 }
 
 ArcGraph::ArcGraph(const Topology& topology) : topology_{&topology}, rank_count_{topology.rank_count} {
+  has_reducing_switches_ = std::ranges::any_of(topology.devices, &Device::reduces);
+  has_faults_ = std::ranges::any_of(topology.links, [](const Link& link) { return link.cut || link.health < 1; });
   merge_links();
   const std::vector<Exit> exits = describe_arcs();
   to_forwarders_ = {topology.devices.size(), [&](const auto& add) {

@@ -90,6 +90,9 @@ class ArcGraph {
   Bandwidth width_of(Grade grade) const { return widths_[grade - 1]; }
   bool has_cpus() const { return has_cpus_; }
   bool has_scale_up_links() const { return has_scale_up_links_; }
+  bool has_reducing_switches() const { return has_reducing_switches_; }
+  /// Whether any link is cut or degraded.
+  bool has_faults() const { return has_faults_; }
 
  private:
   void merge_links();
@@ -104,6 +107,8 @@ class ArcGraph {
   std::vector<Bandwidth> widths_;
   bool has_cpus_ = false;
   bool has_scale_up_links_ = false;
+  bool has_reducing_switches_ = false;
+  bool has_faults_ = false;
 };
 
 }  // namespace collsim

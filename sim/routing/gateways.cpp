@@ -40,17 +40,17 @@ void find_ramp(const ArcGraph& graph, Rank rank, std::vector<ArcId>& ramp) {
 
 }  // namespace
 
-Gateways::Gateways(const ArcGraph& graph, std::span<const Rank> group)
+Gateways::Gateways(const Network& graph, std::span<const std::vector<Rank>> groups)
     : graph_{graph}, domains_(graph.topology().rank_count) {
   const Topology& topology = graph.topology();
+  const Lists<Rank> domains = scale_up_domains(graph, groups);
   std::vector<ArcId> ramp;
   ramps_ = {domains_.size(), [&](const auto& add) {
-              for (const Rank rank : group) {
+              for (const Rank rank : domains.items()) {
                 find_ramp(graph, rank, ramp);
                 for (const ArcId arc : ramp) add(rank, arc);
               }
             }};
-  const Lists<Rank> domains = scale_up_domains(graph, group);
   for (int domain = 0; domain < domains.size(); ++domain) {
     for (const Rank rank : domains[domain]) domains_[rank] = domain;
   }

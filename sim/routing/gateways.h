@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/routing/arc_graph.h"
 #include "sim/routing/lists.h"
+#include "sim/routing/network.h"
 
 namespace collsim {
 
@@ -14,8 +14,8 @@ namespace collsim {
 /// and `spray` routing, ranks whose ramps are alike and end at one switch share the rest of any route that `is_shared`.
 class Gateways {
  public:
-  /// `group` is the router's.
-  Gateways(const ArcGraph& graph, std::span<const Rank> group);
+  /// `groups` are the router's.
+  Gateways(const Network& graph, std::span<const std::vector<Rank>> groups);
 
   /// Empty if the rank has no gateway.
   std::span<const ArcId> ramp(Rank rank) const { return ramps_[rank]; }

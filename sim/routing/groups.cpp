@@ -1,29 +1,24 @@
 #include "sim/routing/groups.h"
 
 #include <algorithm>
+#include <numeric>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include <fmt/core.h>
 
 #include "sim/core/error.h"
 #include "sim/routing/components.h"
+#include "sim/routing/rank_map.h"
+#include "sim/routing/width_forest.h"
 
 namespace collsim {
 namespace {
 
-Lists<Rank> connected_parts(const ArcGraph& graph, std::span<const Rank> group, Scope scope) {
-  const std::vector<bool> passes = devices_open_to(graph, group);
-  Components components(graph.device_count());
-  for (DeviceId device = 0; device < graph.device_count(); ++device) {
-    if (!passes[device]) continue;
-    for (const std::span<const Exit> exits : {graph.to_ranks(device), graph.to_forwarders(device)}) {
-      for (const Exit& exit : exits) {
-        if (device < exit.to && exit.is_in(scope) && passes[exit.to]) components.join(device, exit.to);
-      }
-    }
-  }
-  return components.split(group);
+Lists<Rank> connected_parts(const Network& network, std::span<const Rank> group, Scope scope) {
+  const WidthForest& forest = network.width_forest(scope, false);
+  return joined_sets(network, group, scope, [&](DeviceId device) { return forest.root(device); });
 }
 
 /// Reads "rank 3 (node0/gpu3)", or "ranks 0, 1, 2, 3 and 12 more".
@@ -48,24 +43,59 @@ std::vector<bool> devices_open_to(const ArcGraph& graph, std::span<const Rank> g
   return is_open;
 }
 
-Lists<Rank> scale_up_domains(const ArcGraph& graph, std::span<const Rank> group) {
-  if (graph.has_scale_up_links()) return connected_parts(graph, group, Scope::scale_up);
+Lists<Rank> joined_sets(const ArcGraph& graph, std::span<const Rank> group, Scope scope, const HubOf& hub_of) {
+  constexpr int absent = -1;
+  RankMap<int> place_of(graph.topology().rank_count, group.size(), absent);
+  std::vector<int> places(group.size());
+  std::iota(places.begin(), places.end(), 0);
+  for (const int place : places) place_of.set(group[place], place);
+
+  Components components(group.size());
+  std::unordered_map<int, int> first_on_hub;
+  for (const int place : places) {
+    for (const Exit& exit : graph.to_ranks(group[place])) {
+      if (exit.is_in(scope) && place_of[exit.to] > place) components.join(place, place_of[exit.to]);
+    }
+    for (const Exit& exit : graph.to_forwarders(group[place])) {
+      const std::optional<int> hub = exit.is_in(scope) ? hub_of(exit.to) : std::nullopt;
+      if (hub) components.join(place, first_on_hub.try_emplace(*hub, place).first->second);
+    }
+  }
+  const Lists<int> sets = components.split(places);
+  return {static_cast<std::size_t>(sets.size()), [&](const auto& add) {
+            for (int set = 0; set < sets.size(); ++set) {
+              for (const int place : sets[set]) add(set, group[place]);
+            }
+          }};
+}
+
+Lists<Rank> scale_up_domains(const Network& network, std::span<const Rank> group) {
+  if (network.has_scale_up_links()) return connected_parts(network, group, Scope::scale_up);
   return {group.size(), [&](const auto& add) {
             for (int i = 0; i < std::ssize(group); ++i) add(i, group[i]);
           }};
 }
 
-void require_connected(const ArcGraph& graph, std::span<const Rank> group) {
-  const Lists<Rank> parts = connected_parts(graph, group, Scope::all);
+Lists<Rank> scale_up_domains(const Network& network, std::span<const std::vector<Rank>> groups) {
+  Lists<Rank> all;
+  for (const std::vector<Rank>& group : groups) {
+    const Lists<Rank> domains = scale_up_domains(network, group);
+    for (int domain = 0; domain < domains.size(); ++domain) all.push_back(domains[domain]);
+  }
+  return all;
+}
+
+void require_connected(const Network& network, std::span<const Rank> group) {
+  const Lists<Rank> parts = connected_parts(network, group, Scope::all);
   if (parts.size() < 2) return;
 
   int largest = 0;
   for (int part = 1; part < parts.size(); ++part) {
     if (parts[part].size() > parts[largest].size()) largest = part;
   }
-  const Topology& topology = graph.topology();
+  const Topology& topology = network.topology();
   throw InputError{fmt::format(
-      "in '{}', {} can't reach {}: no links join them, even through other ranks that take part{}; "
+      "in '{}', {} can't reach {}: no links join them, even through other ranks of their group{}; "
       "add a link, undo a cut, or leave ranks out",
       topology.name, name_ranks(topology, parts[largest == 0 ? 1 : 0]), name_ranks(topology, parts[largest]),
       parts.size() > 2 ? fmt::format(" (the ranks fall into {} separate parts)", parts.size()) : "")};

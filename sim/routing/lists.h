@@ -25,6 +25,12 @@ class Lists {
     starts_.pop_back();
   }
 
+  /// Adds the list of the next key.
+  void push_back(std::span<const Item> list) {
+    items_.insert(items_.end(), list.begin(), list.end());
+    starts_.push_back(static_cast<std::int32_t>(items_.size()));
+  }
+
   int size() const { return static_cast<int>(starts_.size()) - 1; }
   std::span<const Item> operator[](int key) const {
     return {items_.data() + starts_[key], items_.data() + starts_[key + 1]};

@@ -5,7 +5,9 @@
 #include <mutex>
 #include <optional>
 
+#include "sim/core/lazy.h"
 #include "sim/routing/backbone.h"
+#include "sim/routing/neighbourhoods.h"
 #include "sim/routing/width_forest.h"
 
 namespace collsim {
@@ -20,6 +22,7 @@ struct Network::Indexes {
   std::mutex mutex;
   std::array<std::optional<WidthForest>, ArcFilter::kinds> forests;
   std::map<int, std::shared_ptr<const Backbone>> backbones;
+  Lazy<Neighbourhoods> neighbourhoods;
 };
 
 Network::Network(const Topology& topology) : ArcGraph{topology}, indexes_{std::make_unique<Indexes>()} {}
@@ -41,6 +44,10 @@ std::shared_ptr<const Backbone> Network::backbone(ArcFilter filter) const {
   std::shared_ptr<const Backbone>& backbone = indexes_->backbones[filter.number()];
   if (!backbone) backbone = std::make_shared<const Backbone>(*this, filter);
   return backbone;
+}
+
+const Neighbourhoods& Network::neighbourhoods() const {
+  return indexes_->neighbourhoods.get([&] { return Neighbourhoods{*this}; });
 }
 
 }  // namespace collsim

@@ -9,6 +9,7 @@
 namespace collsim {
 
 class Backbone;
+class Neighbourhoods;
 class WidthForest;
 
 /// Threads may share a network. The topology must outlive it. Each index is built when it is first asked for.
@@ -21,6 +22,7 @@ class Network : public ArcGraph {
 
   const WidthForest& width_forest(Scope scope, bool avoids_cpus) const;
   std::shared_ptr<const Backbone> backbone(ArcFilter filter) const;
+  const Neighbourhoods& neighbourhoods() const;
 
  private:
   struct Indexes;

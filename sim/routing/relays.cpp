@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <utility>
 
 #include "sim/routing/groups.h"
 #include "sim/routing/width_forest.h"
@@ -17,45 +19,51 @@ constexpr auto every_hub = [](int /*hub*/) { return true; };
 
 }  // namespace
 
-Relays::Relays(const Network& network, std::span<const Rank> group, BestPaths& paths)
+Relays::Relays(const Network& network, std::span<const std::vector<Rank>> groups, BestPaths& paths)
     : network_{network},
       paths_{paths},
-      domains_{scale_up_domains(network, group)},
-      members_(network.topology().rank_count) {
+      domains_{scale_up_domains(network, groups)},
+      members_(network.topology().rank_count, domains_.items().size(), {}) {
+  for (const std::vector<Rank>& group : groups)
+    groups_.push_back(std::span{domains_.items()}.subspan(groups_.items().size(), group.size()));
+  int group = 0;
   int number = 0;
   for (int domain = 0; domain < domains_.size(); ++domain) {
-    for (const Rank rank : domains_[domain]) members_[rank] = {domain, number++};
+    for (const Rank rank : domains_[domain]) members_.set(rank, {group, domain, number++});
+    if (domains_[domain].back() == groups_[group].back()) ++group;
   }
 }
 
 void Relays::find_hubs() {
   const WidthForest& all = network_.width_forest(Scope::all, false);
   const WidthForest& scale_up = network_.width_forest(Scope::scale_up, false);
+  std::map<std::pair<int, DeviceId>, int> numbers;
   std::vector<int> hubs;
-  hubs_of_rank_ = {members_.size(), [&](const auto& add) {
-                     for (const Rank rank : group()) {
-                       hubs.clear();
-                       for (const Exit& exit : network_.to_forwarders(rank)) {
-                         hubs.push_back(2 * all.root(exit.to));
-                         if (exit.is_in(Scope::scale_up)) hubs.push_back(2 * scale_up.root(exit.to) + 1);
-                       }
-                       std::sort(hubs.begin(), hubs.end());
-                       std::for_each(hubs.begin(), std::unique(hubs.begin(), hubs.end()),
-                                     [&](int hub) { add(rank, hub); });
+  for (const Rank rank : groups_.items()) {
+    const auto number_of = [&](DeviceId root) {
+      return numbers.try_emplace({members_[rank].group, root}, static_cast<int>(numbers.size())).first->second;
+    };
+    hubs.clear();
+    for (const Exit& exit : network_.to_forwarders(rank)) {
+      hubs.push_back(2 * number_of(all.root(exit.to)));
+      if (exit.is_in(Scope::scale_up)) hubs.push_back(2 * number_of(scale_up.root(exit.to)) + 1);
+    }
+    std::sort(hubs.begin(), hubs.end());
+    hubs.erase(std::unique(hubs.begin(), hubs.end()), hubs.end());
+    hubs_of_member_.push_back(hubs);
+  }
+  ranks_on_hub_ = {2 * numbers.size(), [&](const auto& add) {
+                     for (const Rank rank : groups_.items()) {
+                       for (const int hub : hubs_of(rank)) add(hub, rank);
                      }
                    }};
-  ranks_on_hub_ = {2 * static_cast<std::size_t>(network_.device_count()), [&](const auto& add) {
-                     for (const Rank rank : group()) {
-                       for (const int hub : hubs_of_rank_[rank]) add(hub, rank);
-                     }
-                   }};
-  ways_.resize(2 * group().size());
+  ways_.resize(2 * groups_.items().size());
 }
 
 /// About how many neighbours a rank has.
 std::size_t Relays::reach(Rank rank, bool within_domain) const {
   std::size_t count = network_.to_ranks(rank).size();
-  for (const int hub : hubs_of_rank_[rank]) {
+  for (const int hub : hubs_of(rank)) {
     if (is_scale_up_hub(hub) || !within_domain) count += ranks_on_hub_[hub].size();
   }
   return count;
@@ -65,10 +73,10 @@ std::size_t Relays::reach(Rank rank, bool within_domain) const {
 template <typename Crosses, typename Visit>
 void Relays::for_each_neighbour(Rank rank, bool within_domain, const Crosses& crosses, const Visit& visit) const {
   for (const Exit& exit : network_.to_ranks(rank)) {
-    if (members_[exit.to].number == none) continue;
+    if (members_[exit.to].group != members_[rank].group) continue;
     if (exit.is_in(Scope::scale_up) || (!within_domain && !share_domain(rank, exit.to))) visit(exit.to);
   }
-  for (const int hub : hubs_of_rank_[rank]) {
+  for (const int hub : hubs_of(rank)) {
     if ((within_domain && !is_scale_up_hub(hub)) || !crosses(hub)) continue;
     for (const Rank other : ranks_on_hub_[hub]) {
       if (other != rank && (is_scale_up_hub(hub) || !share_domain(rank, other))) visit(other);
@@ -77,7 +85,7 @@ void Relays::for_each_neighbour(Rank rank, bool within_domain, const Crosses& cr
 }
 
 std::optional<Rank> Relays::first_relay(Rank from, Rank to) {
-  if (members_[from].number == none || members_[to].number == none) return std::nullopt;
+  if (members_[from].group == none || members_[from].group != members_[to].group) return std::nullopt;
   if (ways_.empty()) find_hubs();
   if (entry_count_ > most_entries) {
     std::ranges::fill(ways_, nullptr);
@@ -109,7 +117,7 @@ std::optional<Rank> Relays::only_relay(Rank from, Rank to) {
 }
 
 std::unique_ptr<Relays::Ways> Relays::start_ways(Rank to, bool within_domain) {
-  const std::span<const Rank> ranks = within_domain ? domains_[members_[to].domain] : group();
+  const std::span<const Rank> ranks = within_domain ? domains_[members_[to].domain] : group_of(to);
   auto ways = std::make_unique<Ways>(Ways{.to = to,
                                           .within_domain = within_domain,
                                           .first_number = members_[ranks.front()].number,

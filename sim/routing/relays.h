@@ -12,16 +12,19 @@
 #include "sim/routing/best_paths.h"
 #include "sim/routing/lists.h"
 #include "sim/routing/network.h"
+#include "sim/routing/rank_map.h"
 
 namespace collsim {
 
-/// The ranks of a group, and the legs between them. A leg within a scale-up domain uses only scale-up links.
+/// Groups of ranks, and the legs within each. A leg within a scale-up domain uses only scale-up links.
 class Relays {
  public:
-  Relays(const Network& network, std::span<const Rank> group, BestPaths& paths);
+  Relays(const Network& network, std::span<const std::vector<Rank>> groups, BestPaths& paths);
 
-  /// The ranks of the group, domain by domain.
-  std::span<const Rank> group() const { return domains_.items(); }
+  /// The ranks of its group, domain by domain; none if it has no group.
+  std::span<const Rank> group_of(Rank rank) const {
+    return members_[rank].group == none ? std::span<const Rank>{} : groups_[members_[rank].group];
+  }
   Ends leg(Rank from, Rank to) const { return {from, to, share_domain(from, to) ? Scope::scale_up : Scope::all}; }
 
   /// The first relay of a way of fewest legs, and of those the widest, between two ranks that have no leg.
@@ -31,8 +34,9 @@ class Relays {
   static constexpr int none = -1;
 
   struct Member {
+    int group = none;
     int domain = none;
-    int number = none;  ///< Its place in `group()`.
+    int number = none;  ///< Its place among the ranks of all the domains.
   };
 
   /// The ways to one rank from its domain, or from the whole group: a breadth-first search that goes only as far as it
@@ -61,6 +65,8 @@ class Relays {
   bool may_step(Rank a, Rank b, Rank to) const { return !share_domain(a, to) || share_domain(b, to); }
   Ways::Entry& entry(Ways& ways, Rank rank) const { return ways.entries[members_[rank].number - ways.first_number]; }
 
+  std::span<const int> hubs_of(Rank rank) const { return hubs_of_member_[members_[rank].number]; }
+
   void find_hubs();
   std::size_t reach(Rank rank, bool within_domain) const;
   template <typename Crosses, typename Visit>
@@ -75,11 +81,12 @@ class Relays {
   const Network& network_;
   BestPaths& paths_;
   Lists<Rank> domains_;
-  std::vector<Member> members_;  ///< By rank.
+  Lists<Rank> groups_;
+  RankMap<Member> members_;
 
-  // A hub is a connected set of forwarding devices, which gives legs between all the ranks on it. Hubs of scale-up
-  // links have odd numbers.
-  Lists<int> hubs_of_rank_;
+  // A hub is a connected set of forwarding devices, which gives legs between all the ranks of a group on it. Each group
+  // has hubs of its own, and those of scale-up links have odd numbers.
+  Lists<int> hubs_of_member_;
   Lists<Rank> ranks_on_hub_;
 
   std::vector<std::unique_ptr<Ways>> ways_;  ///< Two for each member: from the group, and from its domain.

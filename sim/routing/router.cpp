@@ -1,6 +1,7 @@
 #include "sim/routing/router.h"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "sim/routing/best_paths.h"
@@ -34,25 +35,25 @@ void merge_repeats(std::vector<ArcShare>& shares, std::vector<ArcShare>& sorted)
 
 class Router::State {
  public:
-  State(const Network& network, std::span<const Rank> group, Seed seed, Routing routing)
+  State(const Network& network, std::span<const std::vector<Rank>> groups, Seed seed, Routing routing)
       : network_{network},
         seed_{seed},
         routing_{routing},
         paths_{network},
         lattice_{network},
-        relays_{network, group, paths_} {}
+        relays_{network, groups, paths_} {}
 
   bool has_path(Rank from, Rank to) { return from == to || paths_.widest(relays_.leg(from, to)) != no_path; }
 
   Rank next_stop(Rank from, Rank to) {
     if (has_path(from, to)) return to;
     if (const std::optional<Rank> relay = relays_.first_relay(from, to)) return *relay;
-    std::vector<Rank> ranks{relays_.group().begin(), relays_.group().end()};
+    std::vector<Rank> ranks{relays_.group_of(from).begin(), relays_.group_of(from).end()};
     ranks.insert(ranks.end(), {from, to});
     std::ranges::sort(ranks);
     ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
     require_connected(network_, ranks);
-    throw std::logic_error{"only ranks of a router's group can be relayed between"};
+    throw std::logic_error{"only ranks of one group can be relayed between"};
   }
 
   void find_path(const Connection& connection, std::span<const std::int32_t> active_flows, Path& path) {
@@ -174,8 +175,11 @@ class Router::State {
   Path scratch_;
 };
 
+Router::Router(const Network& network, std::span<const std::vector<Rank>> groups, Seed seed,
+               std::optional<Routing> routing)
+    : state_{std::make_unique<State>(network, groups, seed, routing.value_or(network.topology().routing))} {}
 Router::Router(const Network& network, std::span<const Rank> group, Seed seed, std::optional<Routing> routing)
-    : state_{std::make_unique<State>(network, group, seed, routing.value_or(network.topology().routing))} {}
+    : Router{network, std::array{std::vector<Rank>{group.begin(), group.end()}}, seed, routing} {}
 Router::~Router() = default;
 
 bool Router::has_path(Rank from, Rank to) { return state_->has_path(from, to); }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "sim/core/ids.h"
 #include "sim/core/random.h"
@@ -43,8 +44,10 @@ struct PathSummary {
 /// one is cheap.
 class Router {
  public:
-  /// Only the ranks of `group` relay, and only for each other.
+  /// Ranks relay only for others of their own group; the groups share no rank.
   /// The routing is the topology's, unless one is given.
+  Router(const Network& network, std::span<const std::vector<Rank>> groups, Seed seed,
+         std::optional<Routing> routing = {});
   Router(const Network& network, std::span<const Rank> group, Seed seed, std::optional<Routing> routing = {});
   ~Router();
 

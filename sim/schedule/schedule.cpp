@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/pending/disjoint_sets.hpp>
+
 namespace collsim {
 
 std::vector<Rank> Schedule::ranks() const {
@@ -17,6 +19,19 @@ std::vector<Rank> Schedule::ranks() const {
     if (takes_part[rank]) ranks.push_back(rank);
   }
   return ranks;
+}
+
+std::vector<std::vector<Rank>> Schedule::groups() const {
+  const std::vector<Rank> all = ranks();
+  const std::size_t count = all.empty() ? 0 : all.back() + 1;
+  boost::disjoint_sets_with_storage<> sets(count);
+  for (const Part& part : parts) {
+    for (const Rank rank : part.channel.ranks) sets.union_set(part.channel.ranks.front(), rank);
+  }
+  std::vector<std::vector<Rank>> groups(count);
+  for (const Rank rank : all) groups[sets.find_set(rank)].push_back(rank);
+  std::erase(groups, std::vector<Rank>{});
+  return groups;
 }
 
 bool Schedule::works_in_switches() const {

@@ -44,8 +44,10 @@ struct Schedule {
   std::vector<Part> parts;
   CallCost call;
 
-  /// Those that take part, in order. They may relay for each other.
+  /// Those that take part, in order.
   std::vector<Rank> ranks() const;
+  /// The same, in the groups that may relay for each other. Parts that share a rank are of one group.
+  std::vector<std::vector<Rank>> groups() const;
   bool works_in_switches() const;
   /// Whether every round of a step makes the same transfers.
   bool is_steady() const;

@@ -214,6 +214,10 @@ TEST(Rings, GoRoundCutsInATorusAndFindASecondCycle) {
   EXPECT_EQ(rings.pace, 50_GBps);
 }
 
+TEST(Rings, UseEveryLinkOfATorus) {
+  for (const int side : {6, 7, 8, 16}) EXPECT_EQ(plan(grid({side, side}, true), 4).pace, 50_GBps) << side;
+}
+
 TEST(Rings, RelayOnlyWhereThereIsNoCycle) {
   // A chessboard of odd size has one more square of one colour.
   EXPECT_EQ(plan(grid({5, 5}, false), 1).relays, 1);

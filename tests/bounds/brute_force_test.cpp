@@ -19,16 +19,15 @@ constexpr int cases = 200;
 using Set = unsigned;
 bool holds(Set set, DeviceId device) { return (set >> device & 1U) != 0; }
 
-/// Some of the ranks, in a random order, on degraded links. The others relay.
+/// The ranks in a random order, on degraded links.
 struct Case {
   explicit Case(Seed seed) {
     Random random{seed};
     topology = random_connected_graph(random, random.between(2, 6));
     for (Link& link : topology.links) link.health = random.between(0, 2) == 0 ? 1 - 0.95 * random.fraction() : 1;
     topology.cost.alpha = 1_us * random.between(0, 4);
-    group = relays = all_ranks(topology);
+    group = all_ranks(topology);
     random.shuffle(group);
-    if (random.between(0, 2) == 0) group.resize(random.between(2, topology.rank_count));
     root = group[random.between(0, static_cast<int>(group.size()) - 1)];
     for (const Rank rank : group) members |= 1U << rank;
 
@@ -41,7 +40,7 @@ struct Case {
   }
 
   Bound bound(Collective collective, Bytes bytes = size) const {
-    return bound_of(topology, {collective, group, relays, root}, bytes);
+    return bound_of(topology, {collective, group, root}, bytes);
   }
 
   /// `leaving(set, held)` is the share of the buffer that must leave a set which holds some members, but not all.
@@ -56,7 +55,6 @@ struct Case {
 
   Topology topology;
   std::vector<Rank> group;
-  std::vector<Rank> relays;
   Rank root = 0;
   Set members = 0;
   std::vector<Bandwidth> capacities;  ///< Out of each set.

@@ -174,7 +174,7 @@ TEST(AllToAllBound, ScalesAMatrixToItsLargestRow) {
   // The largest row has 8 bytes, and the last member, rank 0, takes in 10 from the others.
   const SizeMatrix matrix{3, {2_B, 0_B, 6_B, 1_B, 0_B, 4_B, 0_B, 0_B, 3_B}};
   const std::vector<Rank> group{2, 1, 0};
-  const Bound bound = bound_of(star(3, b, 1_us), {Collective::all_to_all, group, {}, 0, false, &matrix}, size);
+  const Bound bound = bound_of(star(3, b, 1_us), {Collective::all_to_all, group, 0, false, &matrix}, size);
   EXPECT_THAT(bound.time, IsCloseTo(size * 10 / 8 / b));
   EXPECT_EQ(bound.reason, "the link into rank 0 must carry 1.25 times the buffer");
 }

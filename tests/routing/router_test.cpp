@@ -257,5 +257,24 @@ TEST(Router, ThreadsShareANetwork) {
   EXPECT_THAT(hops, testing::Each(8));
 }
 
+TEST(Router, KeepsGroupsApart) {
+  const Topology topology = load_topology("ascend-910b-cut");
+  const Network network{topology};
+  using Groups = std::vector<std::vector<Rank>>;
+  EXPECT_EQ(Router(network, Groups{{2, 3, 4}, {0, 1, 6}}, 0).next_stop(0, 1), 6);
+  EXPECT_EQ(Router(network, Groups{{2, 3, 4}, {0, 1}}, 0).next_stop(0, 1), 1);
+
+  // Ranks 2 and 3 are each on both switches.
+  Topology bridged = unlinked_ranks(6);
+  for (const auto& ranks : Groups{{0, 4, 2, 3}, {1, 5, 2, 3}}) {
+    const DeviceId hub = add_device(bridged, "hub" + std::to_string(ranks.front()));
+    for (const Rank rank : ranks) add_link(bridged, rank, hub, 50_GBps, 1_us);
+  }
+  const Network two_hubs{bridged};
+  Router router{two_hubs, Groups{{0, 1, 2}, {3, 4, 5}}, 0};
+  EXPECT_EQ(router.next_stop(0, 1), 2);
+  EXPECT_EQ(router.next_stop(5, 4), 3);
+}
+
 }  // namespace
 }  // namespace collsim

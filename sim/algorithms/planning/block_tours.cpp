@@ -26,13 +26,13 @@ std::vector<Tour> search(const LegGraph& graph, const std::vector<Terminals>& te
 }  // namespace
 
 BlockTours::BlockTours(const Network& network, std::span<const Rank> group)
-    : network_{network}, router_{network, group, 0}, stops_(network.topology().rank_count, elsewhere) {}
+    : network_{network}, router_{network, group, 0}, stops_(network.topology().rank_count, group.size(), elsewhere) {}
 
 const std::vector<Tour>& BlockTours::plan(std::span<const Rank> ranks, const std::vector<Terminals>& terminals) {
   const int size = static_cast<int>(ranks.size());
-  for (int stop = 0; stop < size; ++stop) stops_[ranks[stop]] = stop;
+  for (int stop = 0; stop < size; ++stop) stops_.set(ranks[stop], stop);
   const LegGraph graph = needs_search(ranks) ? legs_among(ranks) : LegGraph{};
-  for (const Rank rank : ranks) stops_[rank] = elsewhere;
+  for (const Rank rank : ranks) stops_.set(rank, elsewhere);
 
   std::vector<int> sizes{size};
   for (int stop = 0; stop < graph.size(); ++stop) sizes.push_back(static_cast<int>(graph[stop].size()));

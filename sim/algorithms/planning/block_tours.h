@@ -9,6 +9,7 @@
 #include "sim/algorithms/planning/tour.h"
 #include "sim/core/ids.h"
 #include "sim/routing/network.h"
+#include "sim/routing/rank_map.h"
 #include "sim/routing/router.h"
 
 namespace collsim {
@@ -30,7 +31,7 @@ class BlockTours {
 
   const Network& network_;
   Router router_;
-  std::vector<int> stops_;  ///< Each rank's place in the block in hand.
+  RankMap<int> stops_;  ///< Each rank's place in the block in hand.
   using Shape = std::tuple<std::vector<Terminals>, std::vector<int>, std::vector<Leg>>;
   std::map<Shape, std::vector<Tour>> known_;
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/algorithms/planning/long_path.h"
+#include "sim/algorithms/planning/square_swaps.h"
 
 namespace collsim {
 namespace {
@@ -21,20 +22,20 @@ class RingPairs {
 
   bool has_budget() const { return budget_ > 0; }
 
-  /// A cycle, whose legs are then counted as used in both directions.
-  std::optional<Tour> add_cycle() {
+  const std::vector<Tour>& cycles() const { return cycles_; }
+
+  /// Says whether it found one. Its legs are then counted as used in both directions.
+  bool add_cycle() {
     std::vector<double> limits;
     for (const Leg& leg : graph_.items()) {
       if (limits.empty() || limits.back() != strain_of(leg)) limits.push_back(strain_of(leg));
     }
+    if (!cycles_.empty() && use_up_the_last_legs(std::ranges::min(limits))) return true;
     std::optional<Tour> ring = under_lowest_limit(std::move(limits), [&](double limit) { return find_cycle(limit); });
-    for (int place = 0; ring && place < graph_.size(); ++place) {
-      const int from = (*ring)[place];
-      const int to = (*ring)[(place + 1) % graph_.size()];
-      ++loads_[number_of(*leg_between(from, to))];
-      ++loads_[number_of(*leg_between(to, from))];
-    }
-    return ring;
+    if (!ring) return false;
+    count_loads(*ring);
+    cycles_.push_back(std::move(*ring));
+    return true;
   }
 
   Tour ring_with_gaps() const {
@@ -66,6 +67,31 @@ class RingPairs {
             }};
   }
 
+  void count_loads(const Tour& ring) {
+    for (int place = 0; place < graph_.size(); ++place) {
+      const int from = ring[place];
+      const int to = ring[(place + 1) % graph_.size()];
+      ++loads_[number_of(*leg_between(from, to))];
+      ++loads_[number_of(*leg_between(to, from))];
+    }
+  }
+
+  /// With just two good legs left at each stop, there is no choice, and only changing the other cycles can close one.
+  bool use_up_the_last_legs(double limit) {
+    if (std::ranges::max(loads_) > 1) return false;
+    const Lists<int> spare = neighbours_under(limit);
+    for (int stop = 0; stop < graph_.size(); ++stop) {
+      const auto is_unused = [&](int to) { return loads_[number_of(*leg_between(stop, to))] == 0; };
+      if (spare[stop].size() != 2 || !std::ranges::all_of(spare[stop], is_unused)) return false;
+    }
+    std::optional<std::vector<Tour>> cycles = with_one_more_ring(cycles_, spare);
+    if (!cycles) return false;
+    cycles_ = std::move(*cycles);
+    std::ranges::fill(loads_, 0);
+    for (const Tour& cycle : cycles_) count_loads(cycle);
+    return true;
+  }
+
   std::optional<Tour> find_cycle(double limit) {
     const Lists<int> neighbours = neighbours_under(limit);
     bool plain_order_will_do = true;
@@ -83,6 +109,7 @@ class RingPairs {
   }
 
   const LegGraph& graph_;
+  std::vector<Tour> cycles_;
   std::vector<int> loads_;
   std::int64_t budget_per_search_;
   std::int64_t budget_;  ///< Once it is spent, the rings found so far are used again.
@@ -97,11 +124,8 @@ std::vector<Tour> find_large_rings(const LegGraph& graph, int count) {
     rings.push_back(ring);
     rings.emplace_back(ring.rbegin(), ring.rend());
   };
-  while (std::ssize(rings) < count && pairs.has_budget()) {
-    const std::optional<Tour> ring = pairs.add_cycle();
-    if (!ring) break;
-    add_pair(*ring);
-  }
+  while (2 * std::ssize(pairs.cycles()) < count && pairs.has_budget() && pairs.add_cycle()) continue;
+  std::ranges::for_each(pairs.cycles(), add_pair);
   if (rings.empty()) add_pair(pairs.ring_with_gaps());
 
   const std::size_t found = rings.size();

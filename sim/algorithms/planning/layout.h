@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/algorithms/job.h"
 #include "sim/core/ids.h"
 #include "sim/routing/network.h"
 
@@ -14,8 +15,11 @@ using Cluster = std::vector<Rank>;
 
 /// What is joined without the fabric: nodes, or NVLink racks.
 std::vector<Cluster> nodes_of(const Network& network, std::span<const Rank> group);
-/// The nodes or, where ranks hang on the fabric one by one, the leaves.
-std::vector<Cluster> clusters_of(const Network& network, std::span<const Rank> group);
+/// The same, in order of first appearance if the job keeps its order.
+std::vector<Cluster> nodes_of(const Job& job);
+/// The nodes or, where ranks hang on the fabric one by one, the leaves. If the job keeps its order, only their sizes
+/// come from the graph, and they are filled in that order.
+std::vector<Cluster> clusters_of(const Job& job);
 
 struct Layout {
   int nodes = 1;

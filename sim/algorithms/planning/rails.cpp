@@ -5,6 +5,7 @@
 #include <numeric>
 #include <span>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 
 #include "sim/algorithms/planning/ports.h"
@@ -119,8 +120,7 @@ void part_clashes(std::span<const Port* const> ins, std::span<const Port*> outs,
 
 class PassagePlanner {
  public:
-  PassagePlanner(const Network& network, std::span<const Rank> group)
-      : finder_{network, group}, entries_(network.topology().rank_count), exits_(entries_.size()) {}
+  PassagePlanner(const Network& network, std::span<const Rank> group) : finder_{network, group} {}
 
   PortFinder& finder() { return finder_; }
 
@@ -149,11 +149,13 @@ class PassagePlanner {
   }
 
  private:
-  static void count_forced_uses(std::span<const Port* const> ports, std::vector<int>& uses) {
+  using Uses = std::unordered_map<Rank, int>;
+
+  static void count_forced_uses(std::span<const Port* const> ports, Uses& uses) {
     for (const Port* port : ports) uses[port->near.front()] += port->near.size() == 1 ? 1 : 0;
   }
 
-  static Rank least_used(const Port& port, std::vector<int>& uses, std::optional<Rank> avoided) {
+  static Rank least_used(const Port& port, Uses& uses, std::optional<Rank> avoided) {
     if (port.near.size() == 1) return port.near.front();
     const Rank chosen = *std::ranges::min_element(port.near, {}, [&](Rank rank) {
       return std::pair{rank == avoided, uses[rank]};
@@ -174,8 +176,8 @@ class PassagePlanner {
   }
 
   PortFinder finder_;
-  std::vector<int> entries_;  ///< How many channels enter at each rank.
-  std::vector<int> exits_;
+  Uses entries_;  ///< How many channels enter at each rank.
+  Uses exits_;
 };
 
 }  // namespace

@@ -165,7 +165,7 @@ std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& sch
 
   // The caller may hold a lock, so a waiting thread must not pick up other work that needs it.
   return tbb::this_task_arena::isolate([&]() -> std::optional<Lockstep> {
-    const Gateways gateways{network, schedule.ranks()};
+    const Gateways gateways{network, schedule.groups()};
     const std::vector<std::vector<int>> members = by_gateway(schedule, gateways);
     Counters counters{std::cref(network), std::cref(schedule), std::cref(gateways), seed};
     Lockstep lockstep;
