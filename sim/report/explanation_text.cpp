@@ -19,6 +19,8 @@ constexpr std::size_t most_links_named = 4;
 constexpr std::size_t most_tiers_shown = 12;
 /// Links are not what limits a run that spends less than this share of its time on them.
 constexpr double minor_share = 0.25;
+/// A link that is busy for this share of the time sets the pace, whichever transfers wait for which.
+constexpr double nearly_always = 0.8;
 
 struct Part {
   std::string_view name;
@@ -37,7 +39,8 @@ std::array<Part, 4> parts_of(const Explanation& explanation) {
            is_ideal ? Part{"reduction (γ)", split.gamma, "adding what arrives", "reductions"}
                     : Part{"copying (γ)", split.gamma, "where the library is slower than the links",
                            "the library's own copying"},
-           {"waiting", split.waiting, "for links that other ranks and lanes use", "waiting for shared links"}}};
+           {"waiting", split.waiting, "sharing links with its own other transfers",
+            "sharing links with the algorithm's other transfers"}}};
 }
 
 bool links_matter(const Explanation& explanation) {
@@ -87,16 +90,22 @@ std::string method_of(const Result& result) {
   return fmt::format("{} ({}, {})", result.algorithm, result.protocol, counted(result.channels, "channel"));
 }
 
+std::string main_reason(const Explanation& explanation) {
+  const double busiest = explanation.tiers.front().busiest_use;
+  if (busiest >= nearly_always) return fmt::format("its busiest link is full for {} of that", percent(busiest));
+  const Part largest = std::ranges::max(parts_of(explanation), {}, &Part::time);
+  return fmt::format("{} of that is {}", percent(largest.time / explanation.result.time), largest.verdict);
+}
+
 std::string answer(const Topology& topology, const Explanation& explanation) {
   const Result& result = explanation.result;
-  const Part largest = std::ranges::max(parts_of(explanation), {}, &Part::time);
   const std::string what = result.size == Bytes{}
                                ? fmt::format("The {}", result.collective)
                                : fmt::format("The {} of {}", result.collective, readable(result.size));
   if (result.time == Duration{}) return wrapped(what + " takes no time, as nothing has to travel.");
-  return wrapped(fmt::format("{} takes {} with {}, and {} of that is {}.{}{}", what, readable(result.time),
-                             method_of(result), percent(largest.time / result.time), largest.verdict,
-                             limit_sentence(topology, explanation), advice_sentences(explanation)));
+  return wrapped(fmt::format("{} takes {} with {}, and {}.{}{}", what, readable(result.time), method_of(result),
+                             main_reason(explanation), limit_sentence(topology, explanation),
+                             advice_sentences(explanation)));
 }
 
 std::string time_section(const Explanation& explanation) {

@@ -12,15 +12,6 @@
 namespace collsim {
 namespace {
 
-/// A numbered device goes by its name, such as "gpu" for "node3/gpu0" and "leaf" for "leaf7"; any other by its kind.
-std::string_view role_of(const Device& device) {
-  std::string_view name = device.name;
-  name.remove_prefix(name.rfind('/') + 1);
-  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  const std::string_view role = stem.substr(0, stem.find_last_not_of("-_ ") + 1);
-  return stem == name || role.empty() ? name_of(device_kinds, device.kind) : role;
-}
-
 void count_devices(const Topology& topology, TopologySummary& summary) {
   std::unordered_set<int> nodes;
   for (const Device& device : topology.devices) {
@@ -75,6 +66,14 @@ void list_faulty_links(const Topology& topology, TopologySummary& summary) {
 }
 
 }  // namespace
+
+std::string_view role_of(const Device& device) {
+  std::string_view name = device.name;
+  name.remove_prefix(name.rfind('/') + 1);
+  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  const std::string_view role = stem.substr(0, stem.find_last_not_of("-_ ") + 1);
+  return stem == name || role.empty() ? name_of(device_kinds, device.kind) : role;
+}
 
 TopologySummary summarise(const Topology& topology) {
   TopologySummary summary{topology.name};

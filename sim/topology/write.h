@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/core/units.h"
@@ -18,6 +19,9 @@ std::string yaml_of(const LikelyRange& range);
 
 /// A Graphviz graph, with a box round each node. Cut parts are dashed and red, degraded links orange.
 void write_dot(const Topology& topology, std::ostream& out);
+
+/// A numbered device goes by its name, such as "gpu" for "node3/gpu0" and "leaf" for "leaf7"; any other by its kind.
+std::string_view role_of(const Device& device);
 
 /// Links that are alike, and join the same two sorts of device.
 struct LinkGroup {
