@@ -95,8 +95,10 @@ void set_parameter(std::string_view key, yaml::Value value, Parameters& paramete
   refuse_unknown("parameter", key, choices, value.where());
 }
 
-/// YAML reads `0: 1`, with its space, as a key and a value.
+/// YAML reads `0: 1`, with its space, as a key and a value. A link may also be a pair, as in `between`.
 std::string fault_spec(const yaml::Value& item) {
+  if (item.shape == yaml::Shape::list && item.children.size() == 2)
+    return fmt::format("{}:{}", item.children[0].text(), item.children[1].text());
   if (item.shape != yaml::Shape::map || item.children.size() != 1) return item.text();
   return fmt::format("{}:{}", *item.children[0].key.text, item.children[0].text());
 }
