@@ -108,6 +108,7 @@ class Engine::Run {
   /// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample, so if
   /// every event can be afforded we give the same sample as `exact` does.
   bool hangs_on_rounding(Duration time) {
+    if (engine_.settings_.takes_any_sample) return false;
     if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.legs))
       return false;
     constexpr double nudge = 1 + 1e-10;
@@ -158,11 +159,13 @@ class Engine::Run {
     const EngineSettings& settings = engine_.settings_;
     const Audience audience{meter_.reporter(census.transfers, share_of_work), settings.observer, lane_times};
     const std::unique_ptr<Pricer> prices = pricer();
-    const bool is_trial = lane_times != nullptr;
-    if (settings.exact || settings.observer != nullptr || is_trial || !Batching::suits(schedule))
-      return simulate_every_event(schedule, *prices, audience);
+    const bool may_batch = !settings.exact && settings.observer == nullptr && lane_times == nullptr;
+    const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
+    const double depth = steps ? *steps * engine_.legs_a_transfer() : 0;
+    // The least shift in time could send a later flow another way.
+    if (!steps || (prices->adapts() && depth > 1)) return simulate_every_event(schedule, *prices, audience);
 
-    Batching batching{prices->capacities(), rate_changes_a_transfer * settings.least_transfers_cut_short};
+    Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};
     Outcome outcome = simulate_every_event(schedule, *prices, audience, &batching);
     if (batching.has_begun())
       outcome = {std::max(outcome.time, batching.least_time()), outcome.transfers, {"batching"}};

@@ -34,6 +34,7 @@ struct EngineSettings {
   bool exact = false;  ///< Take no shortcut. Nor is any taken if there is an observer.
   /// A run of fewer transfers is quick as it is, and takes no shortcut.
   std::int64_t least_transfers_cut_short = 50'000;
+  bool takes_any_sample = false;  ///< Keep a fold even where contention is chaotic, and `exact` would round otherwise.
   Progress* progress = nullptr;
   Observer* observer = nullptr;
 };

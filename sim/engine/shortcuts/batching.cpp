@@ -16,15 +16,19 @@ constexpr std::int64_t changes_allowed_a_flow = 10;
 
 }  // namespace
 
-Batching::Batching(std::span<const Bandwidth> capacities, std::int64_t patience)
-    : capacities_{capacities}, loads_(capacities.size()), patience_{patience} {}
+Batching::Batching(std::span<const Bandwidth> capacities, double depth, std::int64_t patience)
+    : capacities_{capacities},
+      loads_(capacities.size()),
+      share_of_time_{batch_share_of_time / depth},
+      patience_{patience} {}
 
-bool Batching::suits(const Schedule& schedule) {
+std::optional<double> Batching::steps_if_suited(const Schedule& schedule) {
   const Census census = census_of(schedule);
-  return census.transfers <= most_steps * census.most_in_flight &&
-         std::ranges::all_of(schedule.parts, [](const Part& part) {
-           return part.program->waits.empty() || part.program->lanes.size() == 1;
-         });
+  const bool is_plain = std::ranges::all_of(
+      schedule.parts, [](const Part& part) { return part.program->waits.empty() || part.program->lanes.size() == 1; });
+  const bool is_wide = census.most_in_flight >= static_cast<std::int64_t>(fewest_changes_batched);
+  if (!is_plain || !is_wide || census.transfers > most_steps * census.most_in_flight) return std::nullopt;
+  return static_cast<double>(census.transfers) / static_cast<double>(census.most_in_flight);
 }
 
 void Batching::on_launch(std::span<const Use> uses, Bytes size) {
@@ -48,7 +52,7 @@ Duration Batching::on_solve(Duration now, std::size_t rates_changed) {
 
   patience_ -= static_cast<std::int64_t>(rates_changed);
   const bool puts_off = patience_ < 0 && rates_changed >= fewest_changes_batched;
-  next_solve_ = puts_off ? now + std::max(now, least_time_) * batch_share_of_time : Duration{};
+  next_solve_ = puts_off ? now + std::max(now, least_time_) * share_of_time_ : Duration{};
   has_begun_ = has_begun_ || puts_off;
   return dated;
 }

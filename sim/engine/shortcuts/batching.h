@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,11 +15,12 @@ namespace collsim {
 /// the batch, so the errors cancel to first order.
 class Batching {
  public:
-  /// It begins once so many rates have changed.
-  Batching(std::span<const Bandwidth> capacities, std::int64_t patience);
+  /// Errors add up along a chain of flows that wait for each other, so batches are shorter the longer its `depth`. They
+  /// begin once `patience` rates have changed.
+  Batching(std::span<const Bandwidth> capacities, double depth, std::int64_t patience);
 
-  /// Errors could add up along a chain of dependent transfers, so a schedule must have only a few steps.
-  static bool suits(const Schedule& schedule);
+  /// How many steps a lane takes, if the schedule is wide and has only a few.
+  static std::optional<double> steps_if_suited(const Schedule& schedule);
 
   void on_launch(std::span<const Use> uses, Bytes size);
   void on_event(Duration time);
@@ -34,6 +36,7 @@ class Batching {
  private:
   std::span<const Bandwidth> capacities_;
   std::vector<Duration> loads_;
+  double share_of_time_;
   std::int64_t patience_;
   Duration least_time_;
   Duration next_solve_;

@@ -160,7 +160,10 @@ std::optional<Fold> Fold::of(const Schedule& schedule, Pricer& pricer) {
   if (pricer.adapts() || !std::ranges::all_of(schedule.parts, has_lanes_for_all) || !schedule.is_steady())
     return std::nullopt;
   const TransferGraph graph{schedule, pricer};
-  const std::optional<Symmetry> symmetry = find_symmetry(graph);
+  // A regular fabric needs a few passes however large it is. A pipeline needs one or two for each stage, and its many
+  // chunks repay them.
+  const bool is_pipeline = schedule.parts.front().program->lanes.size() > 1;
+  const std::optional<Symmetry> symmetry = find_symmetry(graph, is_pipeline ? 100 : 5);
   if (!symmetry) return std::nullopt;
   return FoldBuilder{schedule, pricer, graph, *symmetry}.build();
 }

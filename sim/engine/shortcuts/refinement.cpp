@@ -9,8 +9,6 @@ namespace collsim {
 namespace {
 
 constexpr std::int64_t most_edge_visits = 120'000'000;
-/// Even a regular fabric needs a few, however large it is.
-constexpr std::int64_t passes_always_allowed = 5;
 
 /// Colours are well mixed already, so they index an open table as they are. It starts small, to stay in the cache.
 Classes classes_of(const std::vector<Colour>& colours) {
@@ -70,12 +68,12 @@ void refine(const TransferGraph& graph, const Colouring& before, Colouring& afte
 
 }  // namespace
 
-std::optional<Symmetry> find_symmetry(const TransferGraph& graph) {
+std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_allowed) {
   Colouring colouring{graph.member_colours(), graph.resource_colours()};
   Colouring next;
   std::size_t member_classes = 0;
   std::size_t resource_classes = 0;
-  const std::int64_t budget = std::max<std::int64_t>(most_edge_visits, passes_always_allowed * graph.edge_count());
+  const std::int64_t budget = std::max<std::int64_t>(most_edge_visits, passes_allowed * graph.edge_count());
   for (std::int64_t visits = 0; visits < budget; visits += graph.edge_count()) {
     refine(graph, colouring, next);
     std::swap(colouring, next);

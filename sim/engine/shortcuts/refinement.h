@@ -22,7 +22,8 @@ struct Symmetry {
   Classes transfers;
 };
 
-/// Gives nothing if the members don't fold at least in half, or if finding out would take more than about a second.
-std::optional<Symmetry> find_symmetry(const TransferGraph& graph);
+/// Gives nothing if the members don't fold at least in half, or if finding out would take more than `passes_allowed`
+/// and more than about a second.
+std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_allowed);
 
 }  // namespace collsim
