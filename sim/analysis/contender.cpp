@@ -12,6 +12,7 @@ namespace {
 EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
   EngineSettings settings{
       .seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
+  settings.takes_any_sample = options.takes_any_sample;
   if (options.least_transfers_cut_short) settings.least_transfers_cut_short = *options.least_transfers_cut_short;
   return settings;
 }

@@ -21,6 +21,7 @@ struct SimulationOptions {
   Progress* progress = nullptr;
   bool is_quiet = false;                                  ///< Log no warning, as when a request is run again.
   std::optional<std::int64_t> least_transfers_cut_short;  ///< In place of the engine's own.
+  bool takes_any_sample = false;                          ///< As in `EngineSettings`.
 };
 
 /// Who takes part. Each group runs the collective by itself, all at once.

@@ -32,8 +32,9 @@ std::vector<DeviceId> devices_from(const ArcGraph& graph, std::span<const Device
     is_reached[device] = true;
   };
   std::ranges::for_each(starts, reach);
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const auto exits : {graph.to_ranks(queue[next]), graph.to_forwarders(queue[next])}) {
+  for (std::size_t next = 0; next < queue.size();) {
+    const DeviceId device = queue[next++];
+    for (const auto exits : {graph.to_ranks(device), graph.to_forwarders(device)}) {
       for (const Exit& exit : exits) reach(exit.to);
     }
   }
