@@ -27,18 +27,18 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 9.52us
+  kernel_time: 9.49us
   launch_time: 4.03us
-  ll_overhead: 0.165us
-  ll128_overhead: 1.85us
-  simple_overhead: 2.14us
-  fence_time: 4.46us
-  ll_rate: 5.7GB/s
-  ll128_rate: 10.4GB/s
-  simple_rate: 13GB/s
-  p2p_rate: 15.7GB/s
-  copy_rate: 18.9GB/s
-  nvlink_efficiency: 0.765
-  channel_launch_time: 1.55us
-  efa_efficiency: 0.889
-  efa_latency: 67.5us
+  ll_overhead: 0.167us
+  ll128_overhead: 1.89us
+  simple_overhead: 2.13us
+  fence_time: 6.84us
+  ll_rate: 5.72GB/s
+  ll128_rate: 10.3GB/s
+  simple_rate: 12.9GB/s
+  p2p_rate: 14.1GB/s
+  copy_rate: 18.2GB/s
+  nvlink_efficiency: 0.777
+  channel_launch_time: 1.56us
+  efa_efficiency: 0.898
+  efa_latency: 67.6us

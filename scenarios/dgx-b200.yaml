@@ -20,20 +20,20 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 8.96us
-  ll_overhead: 0.617us
-  ll128_overhead: 1.81us
-  simple_overhead: 1.57us
-  fence_time: 6.54us
-  ll_rate: 13GB/s
-  ll128_rate: 21.6GB/s
+  kernel_time: 8.92us
+  ll_overhead: 0.624us
+  ll128_overhead: 1.88us
+  simple_overhead: 1.44us
+  fence_time: 6.72us
+  ll_rate: 13.1GB/s
+  ll128_rate: 21.8GB/s
   simple_rate: 24.6GB/s
-  p2p_rate: 25.3GB/s
-  copy_rate: 37.2GB/s
-  nvlink_efficiency: 0.758
+  p2p_rate: 25.2GB/s
+  copy_rate: 37.6GB/s
+  nvlink_efficiency: 0.749
   nvls_rate: 6GB/s
-  nvls_copy_rate: 21.6GB/s
-  nvls_network_rate: 1.82GB/s
-  nvls_latency: 4.96us
-  nvls_network_share: 0.9
-  nvls_efficiency: 0.675
+  nvls_copy_rate: 19.6GB/s
+  nvls_network_rate: 1.51GB/s
+  nvls_latency: 4.16us
+  nvls_network_share: 0.909
+  nvls_efficiency: 0.597

@@ -28,30 +28,31 @@ node:
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it.
 constants:
-  kernel_time: 5.56us
+  kernel_time: 5.45us
   launch_time: 6.08us
-  ll_overhead: 0.253us
-  ll128_overhead: 2.19us
-  simple_overhead: 1.02us
-  fence_time: 5.84us
-  ll_rate: 14.9GB/s
-  ll128_rate: 18.6GB/s
-  simple_rate: 22.9GB/s
+  ll_overhead: 0.262us
+  ll128_overhead: 2.22us
+  simple_overhead: 1.08us
+  fence_time: 6.07us
+  ll_rate: 15GB/s
+  ll128_rate: 17.9GB/s
+  simple_rate: 22.8GB/s
   p2p_rate: 22GB/s
-  copy_rate: 30.7GB/s
+  copy_rate: 27.5GB/s
   nvlink_efficiency: 0.83
-  nvls_rate: 8GB/s
-  nvls_copy_rate: 29.7GB/s
-  nvls_network_rate: 3.61GB/s
-  nvls_latency: 3.45us
-  nvls_efficiency: 0.735
-  peer_launch_time: 0.443us
-  nvls_network_share: 0.9
-  all_to_all_share: 0.92
-  nic_efficiency: 0.965
-  proxy_start: 5.29us
-  post_overhead: 3.64us
-  proxy_latency: 1.55us
-  roce_latency: 2.42us
-  efa_latency: 22.8us
-  ll_network_rate: 3.44GB/s
+  nvls_rate: 7.49GB/s
+  nvls_copy_rate: 30.2GB/s
+  nvls_network_rate: 2.71GB/s
+  nvls_latency: 4us
+  nvls_efficiency: 0.747
+  peer_launch_time: 0.441us
+  nvls_network_share: 0.897
+  p2p_fence_time: 3us
+  incast_share: 0.92
+  nic_efficiency: 0.971
+  proxy_start: 5.79us
+  post_overhead: 3.52us
+  proxy_latency: 1.22us
+  roce_latency: 2.51us
+  efa_latency: 22.9us
+  ll_network_rate: 3.3GB/s

@@ -43,11 +43,11 @@ node:
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
   ll_overhead: 0.4us
-  ll128_overhead: 4.22us
-  simple_overhead: 1.41us
+  ll128_overhead: 4.25us
+  simple_overhead: 1.4us
   simple_rate: 23GB/s
-  nvlink_efficiency: 0.908
+  nvlink_efficiency: 0.91
   fence_time: 1.98us
   ll_rate: 15GB/s
   ll128_rate: 20GB/s
-  copy_rate: 38.9GB/s
+  copy_rate: 39.4GB/s

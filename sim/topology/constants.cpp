@@ -32,6 +32,7 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     time("ll128_overhead", 1, "The same with LL128"),
     time("simple_overhead", 2, "The same for a slice with Simple"),
     time("fence_time", 2, "From the end of a Simple slice until its receiver knows"),
+    time("p2p_fence_time", 2, "The same for a send inside a node"),
     rate("ll_rate", 15, "What one thread block sends with LL"),
     rate("ll128_rate", 20, "The same with LL128"),
     rate("simple_rate", 23, "The same with Simple"),
@@ -44,7 +45,7 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     share("nvlink_efficiency", 0.82, "Of an NVLink's rate, left for payload"),
     share("nvls_efficiency", 0.69, "The same when the switches sum and multicast"),
     share("nvls_network_share", 0.9, "What is left of that when some of the threads serve the network"),
-    share("all_to_all_share", 0.9, "What is left of a link's payload rate when several senders meet at each receiver"),
+    share("incast_share", 0.9, "What is left of a link's payload rate when several senders meet at each receiver"),
     share("pcie_efficiency", 0.82, "Of a PCIe link's rate, left for payload"),
     share("nic_efficiency", 0.97, "Of the rate of InfiniBand or Ethernet, left for payload"),
     share("efa_efficiency", 0.95, "The same for EFA"),
@@ -55,7 +56,7 @@ constexpr auto constants = std::to_array<ConstantInfo>({
     time("efa_latency", 15, "What EFA adds"),
     time("tcp_latency", 25, "What TCP adds"),
     rate("ll_network_rate", 3, "What one thread block moves with LL through the proxy's buffers in host memory"),
-    rate("tcp_stream_rate", 2, "What one TCP stream carries"),
+    rate("tcp_stream_rate", 2, "What one TCP stream, and the CPU thread that serves it, carry"),
     // 32 KiB of loads in flight, for 2.5 us each.
     rate("host_read_rate", 13, "What one thread block reads from host memory"),
     // 8 channels of DDR4-3200.

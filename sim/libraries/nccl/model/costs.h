@@ -19,6 +19,7 @@ struct Costs {
   std::array<Duration, 3> overheads;
   std::array<Bandwidth, 3> rates;
   Duration fence_time;
+  Duration p2p_fence_time;
   Bandwidth p2p_rate;
   Bandwidth copy_rate;
 
@@ -30,7 +31,7 @@ struct Costs {
   double nvlink_efficiency;
   double nvls_efficiency;
   double nvls_network_share;
-  double all_to_all_share;
+  double incast_share;
   double pcie_efficiency;
   double nic_efficiency;
   double efa_efficiency;

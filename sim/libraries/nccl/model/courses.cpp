@@ -50,8 +50,12 @@ Plan on_courses(const Blueprint& blueprint, Crew crew, const std::function<Cours
     while (!have_same_shape(courses[twin], courses[index])) ++twin;
     const auto program =
         twin < index ? parts[twin].program : std::make_shared<const Program>(program_of(courses[index]));
-    const KernelShape shape{crew, blueprint.protocol, static_cast<double>(blocks[index]),
-                            static_cast<int>(program->lanes.size()), blueprint.pieces};
+    const KernelShape shape{crew,
+                            blueprint.protocol,
+                            static_cast<double>(blocks[index]),
+                            static_cast<int>(program->lanes.size()),
+                            blueprint.pieces,
+                            blueprint.algorithm == Algorithm::tree || blueprint.algorithm == Algorithm::nvls_tree};
     parts.push_back({.program = program,
                      .channel = std::move(courses[index].channel),
                      .size = 1_B * blocks[index] / blueprint.channels,

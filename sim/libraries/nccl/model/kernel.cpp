@@ -20,6 +20,14 @@ bool is_staged(const NetworkEnd& end) { return !end.gpu_direct && end.cpu != no_
 /// A graph that has no NICs has its ranks on the network themselves.
 bool has_no_nics(const Hop& hop) { return hop.is_over_network() && hop.out.nic == hop.from && hop.in.nic == hop.to; }
 
+/// Where many slow channels share a NIC, it sends the chunk of one while the others fill theirs.
+void overlap_filling_and_sending(Stage& fill, Stage& wire) {
+  const Stage delay{.latency = fill.latency + wire.latency};
+  wire.latency = {};
+  wire.worker = fill.worker;
+  fill = std::exchange(wire, delay);
+}
+
 }  // namespace
 
 Kernel::Kernel(const Communicator& communicator, const Costs& costs, KernelShape shape)
@@ -33,15 +41,14 @@ int Kernel::workers() const {
 double Kernel::efficiency(LinkKind kind, bool in_switches) const {
   if (in_switches && kind == LinkKind::nvlink)
     return costs_.nvls_efficiency * (communicator_.profile().nodes > 1 ? costs_.nvls_network_share : 1);
-  const bool has_crowded_switches = shape_.is_all_to_all && communicator_.profile().ranks > 2;
-  const double share = has_crowded_switches ? costs_.all_to_all_share : 1;
+  const auto share_among = [&](int ends) { return shape_.has_incast && ends > 2 ? costs_.incast_share : 1; };
   switch (kind) {
-    case LinkKind::nvlink: return costs_.nvlink_efficiency * share;
+    case LinkKind::nvlink: return costs_.nvlink_efficiency * share_among(communicator_.profile().ranks);
     case LinkKind::pcie: return costs_.pcie_efficiency;
     case LinkKind::infiniband:
     case LinkKind::roce:
-    case LinkKind::tcp: return costs_.nic_efficiency * share;
-    case LinkKind::efa: return costs_.efa_efficiency * share;
+    case LinkKind::tcp: return costs_.nic_efficiency * share_among(communicator_.profile().nodes);
+    case LinkKind::efa: return costs_.efa_efficiency * share_among(communicator_.profile().nodes);
     default: return 1;
   }
 }
@@ -93,11 +100,10 @@ Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
                  shape_.crew == Crew::p2p && protocol == Protocol::simple ? costs_.p2p_rate : costs_.rate(protocol));
 }
 
-Worker Kernel::reading(const Crossing& crossing) const {
-  Worker worker = threads(crossing, costs_.host_read_rate);
-  worker.member = crossing.receiver;
-  if (shape_.crew == Crew::p2p) worker.number += shape_.lanes;
-  return worker;
+/// It is the receiver's block that reads, as it sends the data on. The sender's block keeps the same pace, and pays
+/// here.
+void Kernel::add_reading_from_host(Worker& worker) const {
+  worker.rate = 1_B / (1_B / worker.rate + 1_B / (costs_.host_read_rate * shape_.blocks));
 }
 
 /// Each byte is written there, and read again.
@@ -146,15 +152,15 @@ void Kernel::write_to_peer(const Crossing& crossing, const Hop& hop, std::vector
                                            .wire_bytes = wire_bytes,
                                            .worker = sending(crossing, protocol)});
   if (has_stop && !is_buffered) write.segments.push_back({hop.via, hop.to, scope});
-  if (is_buffered) write.limit = through_memory_of(hop.via);
-
-  const Duration rest =
-      costs_.overhead(protocol) - write.latency + (protocol == Protocol::simple ? costs_.fence_time : Duration{});
   if (is_buffered) {
-    stages.push_back({.latency = rest,
-                      .segments = {{hop.via, hop.to, scope}},
-                      .wire_bytes = wire_bytes,
-                      .worker = reading(crossing)});
+    write.limit = through_memory_of(hop.via);
+    add_reading_from_host(*write.worker);
+  }
+
+  const Duration fence = shape_.crew == Crew::p2p ? costs_.p2p_fence_time : costs_.fence_time;
+  const Duration rest = costs_.overhead(protocol) - write.latency + (protocol == Protocol::simple ? fence : Duration{});
+  if (is_buffered) {
+    stages.push_back({.latency = rest, .segments = {{hop.via, hop.to, scope}}, .wire_bytes = wire_bytes});
   } else if (rest > Duration{}) {
     stages.push_back({.latency = rest});
   }
@@ -178,6 +184,7 @@ void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector
   }
   if (source != hop.from) fill.segments = {{hop.from, source, is_staged(hop.out) ? Scope::host : Scope::scale_up}};
   if (is_staged(hop.out)) fill.limit = through_memory_of(source);
+  if (is_staged(hop.in)) add_reading_from_host(*fill.worker);
 
   Stage& wire = stages.emplace_back(
       Stage{.latency = network_latency(hop) + fill.latency * (shape_.pieces - 1) +
@@ -191,13 +198,14 @@ void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector
                      {hop.out.nic, hop.in.nic, Scope::fabric},
                      {hop.in.nic, target, Scope::host}};
   }
+  // One proxy thread serves all the connections of a GPU, so only more streams, with their threads, carry more.
   if (hop.transport == Transport::socket)
-    wire.worker = threads(crossing, costs_.tcp_stream_rate * environment.socket_streams());
+    wire.limit = {hop.from, costs_.tcp_stream_rate * environment.socket_streams()};
   if (is_staged(hop.in)) {
-    stages.push_back({.segments = {{target, hop.to, Scope::host}},
-                      .wire_bytes = wire_bytes,
-                      .worker = reading(crossing),
-                      .limit = through_memory_of(target)});
+    stages.push_back(
+        {.segments = {{target, hop.to, Scope::host}}, .wire_bytes = wire_bytes, .limit = through_memory_of(target)});
+  } else if (shape_.crew == Crew::nvls && source == hop.from) {
+    overlap_filling_and_sending(stages.end()[-2], wire);
   }
 }
 

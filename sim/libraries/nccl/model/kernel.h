@@ -22,8 +22,8 @@ struct KernelShape {
   Protocol protocol = Protocol::simple;
   double blocks = 1;  ///< The channels that the part stands for, on each GPU.
   int lanes = 1;
-  int pieces = 1;  ///< A chunk goes as so many transfers, which share its overheads.
-  bool is_all_to_all = false;
+  int pieces = 1;           ///< A chunk goes as so many transfers, which share its overheads.
+  bool has_incast = false;  ///< A rank hears from several others at once, if there are several.
   /// For `p2p`: the channel of the pool that one member uses to reach another.
   std::function<int(int sender, int receiver)> p2p_channel;
 };
@@ -44,8 +44,7 @@ class Kernel final : public Carrier {
   /// The sender's threads, where one whole block would reach `rate`.
   Worker threads(const Crossing& crossing, Bandwidth rate) const;
   Worker sending(const Crossing& crossing, Protocol protocol) const;
-  /// The receiver's threads, as they fetch from host memory.
-  Worker reading(const Crossing& crossing) const;
+  void add_reading_from_host(Worker& worker) const;
   DeviceLimit through_memory_of(DeviceId cpu) const;
   Duration network_latency(const Hop& hop) const;
 
