@@ -1,6 +1,7 @@
 #include "sim/engine/engine.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "sim/cost/journeys.h"
@@ -14,7 +15,7 @@ namespace {
 
 /// Folding lists one round of every step, which for more legs than this would take over a gigabyte.
 constexpr std::int64_t most_legs_folded = 12'000'000;
-/// Folding is exact, so it goes first unless it would take a second or so.
+/// Folding approximates nothing, so it goes first unless it would take a second or so.
 constexpr std::int64_t most_legs_folded_first = 2'000'000;
 /// Up to this many take a few seconds, and are simulated one by one wherever a shortcut is in any doubt.
 constexpr std::int64_t most_transfers_insisted_on = 5'000'000;
@@ -111,8 +112,9 @@ class Engine::Run {
     if (engine_.settings_.takes_any_sample) return false;
     if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.legs))
       return false;
-    constexpr double nudge = 1 + 1e-10;
-    return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
+    return std::ranges::any_of(std::array{1 + 1e-10, 1 - 1e-10}, [&](double nudge) {
+      return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
+    });
   }
 
   std::optional<Outcome> in_lockstep() const {
@@ -162,8 +164,9 @@ class Engine::Run {
     const bool may_batch = !settings.exact && settings.observer == nullptr && lane_times == nullptr;
     const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
     const double depth = steps ? *steps * engine_.legs_a_transfer() : 0;
-    // The least shift in time could send a later flow another way.
-    if (!steps || (prices->adapts() && depth > 1)) return simulate_every_event(schedule, *prices, audience);
+    // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
+    const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && engine_.legs_a_transfer() > 2));
+    if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
 
     Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};
     Outcome outcome = simulate_every_event(schedule, *prices, audience, &batching);

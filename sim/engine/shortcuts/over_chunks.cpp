@@ -27,7 +27,7 @@ std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pric
   // Stages that have not run together yet might slow each other down, so a trial must fill the pipeline.
   std::vector<Trial> trials;
   int length = shortest_trial;
-  if (!pace.is_uncontended()) {
+  if (pace.has_sharing) {
     if (!runner.add(trials, {1}, shorten)) return std::nullopt;
     const double chunks_to_fill = std::min<double>(trials.front().outcome.time / pace.fastest(), chunks);
     length = std::max(length, static_cast<int>(std::ceil(2 * chunks_to_fill)));

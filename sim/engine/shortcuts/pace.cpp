@@ -1,6 +1,7 @@
 #include "sim/engine/shortcuts/pace.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include <boost/container/flat_map.hpp>
@@ -63,8 +64,12 @@ Pace pace_of(const Schedule& schedule, Pricer& pricer) {
   });
 
   Pace pace;
-  for (std::size_t resource = 0; resource < capacities.size(); ++resource)
-    pace.loaded = std::max(pace.loaded, carried[resource] / capacities[resource]);
+  Duration busiest_later_leg;
+  for (std::size_t resource = 0; resource < capacities.size(); ++resource) {
+    const Duration load = carried[resource] / capacities[resource];
+    pace.loaded = std::max(pace.loaded, load);
+    if (std::isinf(sharers[resource])) busiest_later_leg = std::max(busiest_later_leg, load);
+  }
   for_each_runner(schedule, [&](std::int32_t part, std::span<const Program::Step> steps, int member) {
     Pace lane;
     for (const Program::Step& step : steps) {
@@ -80,6 +85,8 @@ Pace pace_of(const Schedule& schedule, Pricer& pricer) {
       lane.crowded += round.crowded * step.rounds;
     }
     widen(pace, lane.alone, lane.crowded);
+    pace.has_sharing = pace.has_sharing || !lane.is_uncontended();
+    pace.piles_up = pace.piles_up || (lane.alone > Duration{} && lane.alone < busiest_later_leg);
   });
   return pace;
 }
