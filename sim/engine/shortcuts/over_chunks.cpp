@@ -10,6 +10,7 @@ namespace {
 
 constexpr int shortest_trial = 8;
 constexpr int most_attempts = 2;
+constexpr int least_fillings = 25;
 /// The pace is taken halfway between the trials' and the upper limit, so they may be this far apart.
 constexpr double limit_tolerance = 0.005;
 
@@ -30,6 +31,8 @@ std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pric
   if (pace.has_sharing) {
     if (!runner.add(trials, {1}, shorten)) return std::nullopt;
     const double chunks_to_fill = std::min<double>(trials.front().outcome.time / pace.fastest(), chunks);
+    // Sharing also changes how long the pipeline takes to fill and empty, by up to a tenth.
+    if (!trusts_trials && chunks < least_fillings * chunks_to_fill) return std::nullopt;
     length = std::max(length, static_cast<int>(std::ceil(2 * chunks_to_fill)));
   }
   for (int attempt = 0; attempt < most_attempts; ++attempt, length *= 2) {
