@@ -124,7 +124,7 @@ std::function<Recipe(Bytes size)> Study::recipe_for(const Algorithm& algorithm) 
   };
 }
 
-Bound Study::bound_at(Bytes size, bool in_switches) const {
+Bound Study::bound_at(Bytes size, int calls, bool in_switches) const {
   const std::vector<Bounds>& of_groups = bounds_[in_switches ? 1 : 0].get([&] {
     std::vector<Bounds> bounds;
     for (const int group : groups_worth_bounding(network_, groups_)) {
@@ -134,18 +134,17 @@ Bound Study::bound_at(Bytes size, bool in_switches) const {
     }
     return bounds;
   });
-  Bound largest = of_groups.front().at(size);
+  Bound largest = of_groups.front().at(size, calls);
   for (const Bounds& bounds : of_groups) {
-    if (Bound bound = bounds.at(size); bound.time > largest.time) largest = std::move(bound);
+    if (Bound bound = bounds.at(size, calls); bound.time > largest.time) largest = std::move(bound);
   }
   return largest;
 }
 
 Result Study::result_of(Bytes size, const Outcome& outcome, int calls, bool in_switches) const {
   const auto group_size = static_cast<int>(std::ranges::max_element(groups_, {}, &std::vector<Rank>::size)->size());
-  Bound bound = bound_at(data_in(size), in_switches);
-  // Calls that overlap can follow each other faster than any one of them can cross a slow network.
-  const Duration time = calls > 1 ? std::max(outcome.time, bound.time) : outcome.time;
+  Bound bound = bound_at(data_in(size), calls, in_switches);
+  const Duration time = outcome.time;
   const Bandwidth rate = time > Duration{} ? data_in(size) / time : Bandwidth{};
   return {.collective = std::string{name_of(collective_names, request_.collective)},
           .library = std::string{name_of(library_names, library_)},

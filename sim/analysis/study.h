@@ -43,7 +43,7 @@ class Study {
 
  private:
   Job job_of(std::size_t group) const;
-  Bound bound_at(Bytes size, bool in_switches) const;
+  Bound bound_at(Bytes size, int calls, bool in_switches) const;
   const SizeMatrix* matrix() const { return request_.matrix ? &*request_.matrix : nullptr; }
 
   const Network& network_;

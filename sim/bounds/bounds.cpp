@@ -37,9 +37,11 @@ Bounds::Bounds(const Network& network, const BoundQuery& query) : latency_{.reas
   if (query.collective != Collective::barrier) one_byte_ = bounding::bound_for_one_byte(graph, needs);
 }
 
-Bound Bounds::at(Bytes size) const {
+Bound Bounds::at(Bytes size, int calls) const {
   const Duration time = one_byte_.time * (size / 1_B);
-  return time > latency_.time ? Bound{time, one_byte_.kind, one_byte_.reason} : latency_;
+  const Duration latency = latency_.time / calls;
+  return time > latency ? Bound{time, one_byte_.kind, one_byte_.reason}
+                        : Bound{latency, latency_.kind, latency_.reason};
 }
 
 }  // namespace collsim

@@ -29,7 +29,8 @@ class Bounds {
   Bounds(const Network& network, const BoundQuery& query);
 
   /// The largest bound at a size, as nccl-tests means it.
-  Bound at(Bytes size) const;
+  /// Over several `calls` in a row it bounds their mean: all their bytes must pass, but their latencies may overlap.
+  Bound at(Bytes size, int calls = 1) const;
 
  private:
   Bound latency_;
