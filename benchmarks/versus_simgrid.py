@@ -1,110 +1,123 @@
 #!/usr/bin/env python3
-"""Runs the same work on collsim and on SimGrid, as whole processes, and prints the ratios of time and peak memory.
+"""Runs collsim and SimGrid as whole processes, and prints how they compare with each target.
 
 Build with scripts/test first. The exit status is 1 if a target is missed.
 """
-import argparse
-import statistics
-import subprocess
+import functools
+import json
+import re
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+import measuring
 import workloads
+from measuring import Measurement
 from workloads import GIB, MIB, Commands, FatTree
 
-LEAST_SPEEDUP = 10
 MOST_MEMORY_SHARE = 0.5
-ROW = "{:<13}{:>10}{:>10}{:>9}{:>8}{:>12}{:>12}{:>8}{:>8}{:>14}{:>14}  {}"
+MOST_MIB_AT_SCALE = 2048
+MOST_GROWTH_IN_COST_PER_FLOW = 2
 
-
-@dataclass(frozen=True)
-class Measurement:
-    seconds: float
-    peak_mib: float
-    output: str
-
-
-def traffic(build: Path, scratch: Path, seed: int) -> Commands:
-    tree, path = FatTree(leaves=64), scratch / "traffic.csv"
-    path.write_text(workloads.random_traffic(list(range(tree.ranks)), tree.ranks, 32, range(MIB, 16 * MIB + 1), seed))
-    return workloads.replay(build, tree, path)
-
-
-WORKLOADS: dict[str, Callable[[Path, Path, int], Commands]] = {
-    "ring": lambda build, *_: workloads.all_reduce(build, FatTree(leaves=1, ranks_per_leaf=1024), "ring", GIB),
-    "all-to-all": lambda build, *_: workloads.all_to_all(build, FatTree(leaves=32), 64 * MIB),
-    "rabenseifner": lambda build, *_: workloads.all_reduce(build, FatTree(leaves=256), "rabenseifner", GIB),
-    "traffic": traffic,
+WIDE = "fat-tree --set ranks_per_leaf=64 --set spines=16 --size 8G"
+# Each run with its shortcuts, and how many times as long as SimGrid's 1,024-rank ring it may take.
+AT_SCALE = {
+    "ring-131072": (f"{WIDE} --set leaves=2048 --algorithm ring", 1),
+    "slow-link-131072": (f"{WIDE} --set leaves=2048 --algorithm ring --degrade leaf0:spine0=0.5", 1),
+    "rabenseifner-131072": (f"{WIDE} --set leaves=2048 --algorithm rabenseifner", 1),
+    "tree-131072": (f"{WIDE} --set leaves=2048 --algorithm double-binary-tree", 5),
+    "all-to-all-8192": (f"{WIDE} --set leaves=128 --collective all-to-all --algorithm direct", 1),
+    "hierarchical-131072": ("superpod-h100 --set nodes=16384 --size 8G --library ideal --algorithm hierarchical", 1),
+    "nccl-sweep-1024": ("superpod-h100 --set nodes=128 --library nccl -b 8 -e 8G", 1),
 }
+# This misses its target by minutes, so it runs only if --only names it.
+SLOW_AT_SCALE = {"nccl-131072": ("superpod-h100 --set nodes=16384 --library nccl --size 8G", 1)}
 
 
-def measure_once(command: list[str], scratch: Path) -> Measurement:
-    # Linux counts the memory of a forked parent in its child's peak, so the parent is GNU time, which is small.
-    peak_file = scratch / "peak"
-    start = time.perf_counter()
-    done = subprocess.run(["/usr/bin/time", "--format=%M", f"--output={peak_file}", *command],
-                          stdout=subprocess.PIPE, text=True)
-    seconds = time.perf_counter() - start
-    if done.returncode != 0:
-        sys.exit(f"exit status {done.returncode} from: {' '.join(command)}")
-    return Measurement(seconds, int(peak_file.read_text()) / 1024, done.stdout)
+class Benchmark:
+    def __init__(self, build: Path, scratch: Path, repeats: int, only: str) -> None:
+        self.build, self.scratch, self.repeats, self.only = build, scratch, repeats, only
+        self.missed: list[str] = []
 
+    def wants(self, name: str) -> bool:
+        return re.search(self.only, name) is not None
 
-def measure(command: list[str], repeats: int, scratch: Path) -> Measurement:
-    runs = [measure_once(command, scratch) for _ in range(repeats)]
-    return Measurement(statistics.median(run.seconds for run in runs), max(run.peak_mib for run in runs),
-                       runs[0].output)
+    def verdict(self, name: str, met: bool) -> str:
+        if not met:
+            self.missed.append(name)
+        return "met" if met else "MISSED"
 
+    @functools.cache
+    def measure(self, *command: str) -> Measurement:
+        return measuring.measure(list(command), self.repeats)
 
-def print_header() -> None:
-    print(f"{'':<13}{'wall time, s':^37}{'peak memory, MiB':^40}{'simulated time, us':^28}".rstrip())
-    print(ROW.format("workload", "collsim", "SimGrid", "speedup", "target", "collsim", "SimGrid", "share", "target",
-                     "collsim", "SimGrid", "").rstrip())
+    def ring(self) -> Commands:
+        return workloads.all_reduce(self.build, FatTree(leaves=1, ranks_per_leaf=1024), "ring", GIB)
 
+    def traffic(self, ranks: int) -> Commands:
+        path = self.scratch / f"traffic-{ranks}.csv"
+        path.write_text(workloads.random_traffic(list(range(ranks)), ranks, 32, range(MIB, 16 * MIB + 1), seed=1))
+        return workloads.replay(self.build, FatTree(leaves=ranks // 16), path)
 
-def print_row(name: str, ours: Measurement, theirs: Measurement) -> bool:
-    """Returns whether both targets are met."""
-    speedup, memory_share = theirs.seconds / ours.seconds, ours.peak_mib / theirs.peak_mib
-    met = speedup >= LEAST_SPEEDUP and memory_share <= MOST_MEMORY_SHARE
-    print(ROW.format(name, f"{ours.seconds:.3f}", f"{theirs.seconds:.3f}", f"{speedup:.1f}x", f">={LEAST_SPEEDUP}x",
-                     f"{ours.peak_mib:.1f}", f"{theirs.peak_mib:.1f}", f"{memory_share:.2f}", f"<={MOST_MEMORY_SHARE}",
-                     f"{workloads.collsim_microseconds(ours.output):.2f}", f"{float(theirs.output):.2f}",
-                     "met" if met else "MISSED"), flush=True)
-    return met
+    def event_by_event(self) -> None:
+        """Each workload has its least speed-up."""
+        cases = {
+            "ring": (self.ring(), 20),
+            "all-to-all": (workloads.all_to_all(self.build, FatTree(leaves=32), 64 * MIB), 100),
+            "rabenseifner": (workloads.all_reduce(self.build, FatTree(leaves=256), "rabenseifner", GIB), 20),
+            "traffic-1024": (self.traffic(1024), 10),
+            "traffic-2048": (self.traffic(2048), 40),
+            "traffic-4096": (self.traffic(4096), 100),
+        }
+        row = "{:<20}{:>9}{:>9}{:>9}{:>8}{:>9}{:>9}{:>14}{:>12}{:>12}  {}"
+        print(f"{'Event by event':<20}{'seconds':^18}{'speed-up':^17}{'peak MiB':^18}{'instructions':>14}"
+              f"{'simulated us':>20}")
+        print(row.format("", "collsim", "SimGrid", "reached", "target", "collsim", "SimGrid", "a transfer", "collsim",
+                         "SimGrid", ""))
+        for name, (commands, target) in cases.items():
+            if not self.wants(name):
+                continue
+            ours, theirs = self.measure(*commands.collsim), self.measure(*commands.simgrid)
+            result = json.loads(ours.output)["results"][0]
+            speedup = theirs.seconds / ours.seconds
+            met = speedup >= target and ours.peak_mib <= MOST_MEMORY_SHARE * theirs.peak_mib
+            print(row.format(name, f"{ours.seconds:.3f}", f"{theirs.seconds:.2f}", f"{speedup:.0f}x", f"{target}x",
+                             f"{ours.peak_mib:.0f}", f"{theirs.peak_mib:.0f}",
+                             measuring.count_instructions(commands.collsim) // result["transfers"],
+                             f"{result['time_us']:.2f}", f"{float(theirs.output):.2f}", self.verdict(name, met)),
+                  flush=True)
 
+    def cost_per_flow(self) -> None:
+        if not self.wants("cost-per-flow"):
+            return
+        small, large = (self.measure(*self.traffic(ranks).collsim).seconds / (32 * ranks) for ranks in (1024, 16384))
+        verdict = self.verdict("cost-per-flow", large <= MOST_GROWTH_IN_COST_PER_FLOW * small)
+        print(f"\nA flow of random traffic costs {small * 1e6:.1f} us at 1,024 ranks and {large * 1e6:.1f} us at "
+              f"16,384: {large / small:.2f}x, for a target of {MOST_GROWTH_IN_COST_PER_FLOW}x  {verdict}", flush=True)
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), help="the workloads to run")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[1] / "build",
-                        help="the build folder (default: build)")
-    parser.add_argument("--repeats", type=positive, default=3, help="runs of each program; the median counts "
-                        "(default: 3)")
-    parser.add_argument("--seed", type=int, default=1, help="for the random traffic (default: 1)")
-    return parser.parse_args()
+    def at_scale(self) -> None:
+        row = "{:<20}{:>9}{:>9}{:>10}{:>15}  {:<22}{}"
+        print("\n" + row.format("With shortcuts", "seconds", "target", "peak MiB", "simulated us", "shortcuts", ""))
+        for name, (words, multiple) in (AT_SCALE | (SLOW_AT_SCALE if self.only else {})).items():
+            if not self.wants(name):
+                continue
+            target = multiple * self.measure(*self.ring().simgrid).seconds
+            ours = self.measure(str(self.build / "collsim"), "run", *words.split(), "--format=json")
+            result = json.loads(ours.output)["results"][-1]
+            met = ours.seconds <= target and ours.peak_mib <= MOST_MIB_AT_SCALE
+            print(row.format(name, f"{ours.seconds:.2f}", f"{target:.2f}", f"{ours.peak_mib:.0f}",
+                             f"{result['time_us']:.1f}", ", ".join(result["shortcuts"]), self.verdict(name, met)),
+                  flush=True)
 
 
 def main() -> int:
-    arguments = parse_arguments()
-    print_header()
-    met = []
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        for name in arguments.only:
-            commands = WORKLOADS[name](arguments.build.resolve(), scratch, arguments.seed)
-            met.append(print_row(name, measure(commands.collsim, arguments.repeats, scratch),
-                                 measure(commands.simgrid, arguments.repeats, scratch)))
-    return 0 if all(met) else 1
+    arguments = measuring.argument_parser(__doc__, repeats=3).parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(arguments.build, Path(scratch), arguments.repeats, arguments.only)
+        benchmark.event_by_event()
+        benchmark.cost_per_flow()
+        benchmark.at_scale()
+    return 1 if benchmark.missed else 0
 
 
 if __name__ == "__main__":

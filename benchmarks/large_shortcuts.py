@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Compares shortcuts with --exact on runs so large that the engine trusts its trials. They are too slow for a test.
+
+The exit status is 1 if one is off by more than 0.5%.
+"""
+import json
+import re
+import sys
+
+import measuring
+
+MOST_ERROR = 0.005
+TREE = "--algorithm double-binary-tree"
+CASES = {
+    "tree, odd count": f"fat-tree --set leaves=31 --set ranks_per_leaf=37 --set spines=8 {TREE} --size 8G",
+    "tree, ecmp": f"fat-tree --set leaves=72 --set spines=8 --set routing=ecmp {TREE} --size 4G",
+    "tree, slow link": f"fat-tree --set leaves=80 --degrade leaf3:spine0=0.6 --set reduce_rate=500GB/s {TREE} "
+                       "--size 8G",
+    "tree, rails": f"dgx-h100 --set nodes=151 {TREE} --size 8G",
+    "tree broadcast": f"fat-tree --set leaves=301 --set spines=4 --collective broadcast {TREE} --size 8G",
+    "ring, random order": "fat-tree --set leaves=110 --set spines=4 --placement random --algorithm ring --size 1G",
+    "ring, ecmp": "fat-tree --set leaves=80 --set spines=2 --set routing=ecmp --algorithm ring --channels 3 --size 2G",
+    "ring, adaptive": "fat-tree --set leaves=80 --set spines=2 --set routing=adaptive --algorithm ring --channels 2 "
+                      "--degrade leaf1:spine0=0.5 --size 2G",
+    "rings, slow NIC": "dgx-h100 --set nodes=60 --degrade node7/nic2=0.5 --algorithm ring --channels 16 --size 1G",
+    "rings, mesh nodes": "ascend-910b-cut --set nodes=80 --algorithm multi-ring --size 1G",
+}
+
+
+def main() -> int:
+    arguments = measuring.argument_parser(__doc__, repeats=1).parse_args()
+    errors = []
+    for name, options in CASES.items():
+        if not re.search(arguments.only, name):
+            continue
+        command = [str(arguments.build / "collsim"), "run", *options.split(), "--library=ideal", "--format=json"]
+        runs = [measuring.measure(words, arguments.repeats) for words in (command, [*command, "--exact"])]
+        quick, exact = (json.loads(run.output)["results"][0] for run in runs)
+        errors.append(quick["time_us"] / exact["time_us"] - 1)
+        print(f"{name:<20}{errors[-1]:>+9.3%}{runs[0].seconds:>8.1f} s against{runs[1].seconds:>6.1f} s  "
+              f"{', '.join(quick['shortcuts'])}", flush=True)
+    return 1 if any(abs(error) > MOST_ERROR for error in errors) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

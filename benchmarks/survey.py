@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Times every command and format on a small input and on one ten times as large, to show where cost outgrows the job.
+
+Add a row for each new feature.
+"""
+import random
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import measuring
+import workloads
+
+
+class Inputs:
+    """Files that grow with `scale`, which is 1 or 10."""
+
+    def __init__(self, program: Path, folder: Path, scale: int) -> None:
+        self.program, self.folder, self.scale = program, folder, scale
+
+    def saved(self, name: str, text: str) -> Path:
+        path = self.folder / f"{self.scale}-{name}"
+        path.write_text(text)
+        return path
+
+    def fat_tree(self, leaves: int) -> str:
+        return f"fat-tree --set leaves={leaves * self.scale} --set ranks_per_leaf=24 --set spines=8"
+
+    def nodes(self, count: int) -> str:
+        """With a radix of 32, more than 64 nodes need three tiers."""
+        return f"dgx-h100 --set nodes={count * self.scale} --set radix=32"
+
+    def pod(self, nodes: int, library: str = "ideal") -> str:
+        return f"{self.nodes(nodes)} --library {library}"
+
+    def torus(self) -> str:
+        return f"torus --set dimensions=6x6x{4 * self.scale}"
+
+    def dragonfly(self) -> str:
+        return f"dragonfly --set groups={4 * self.scale} --set switches_per_group=8 --set global_links=5"
+
+    def explicit(self) -> Path:
+        """10,000 links for each unit of scale."""
+        command = [str(self.program), "topology", *self.fat_tree(313).split(), "--format=yaml"]
+        return self.saved("explicit.yaml", subprocess.check_output(command, text=True))
+
+    def traffic(self) -> str:
+        """100,000 rows for each unit of scale."""
+        ranks = 24 * 42 * self.scale
+        rows = workloads.random_traffic(list(range(ranks)), ranks, 100, range(1000, 4_000_000), seed=1)
+        return f"{self.fat_tree(42)} {self.saved('traffic.csv', rows)}"
+
+    def matrix(self) -> str:
+        """About 10,000 cells for each unit of scale."""
+        nodes, rng = round(12 * self.scale**0.5), random.Random(1)
+        rows = (",".join(str(rng.randrange(65) * 65536) for _ in range(8 * nodes)) for _ in range(8 * nodes))
+        path = self.saved("matrix.csv", "\n".join(rows))
+        return f"dgx-h100 --set nodes={nodes} --library ideal --matrix {path}"
+
+
+ROWS: dict[str, Callable[[Inputs], str]] = {
+    "run sweep, fat tree": lambda x: f"run {x.fat_tree(13)}",
+    "run sweep, three tiers": lambda x: f"run {x.pod(50)}",
+    "run sweep, torus": lambda x: f"run {x.torus()}",
+    "run sweep, dragonfly": lambda x: f"run {x.dragonfly()}",
+    "run sweep, ecmp": lambda x: f"run {x.fat_tree(4)} --set routing=ecmp",
+    "run sweep, spray": lambda x: f"run {x.fat_tree(4)} --set routing=spray",
+    "run sweep, adaptive": lambda x: f"run {x.fat_tree(4)} --set routing=adaptive",
+    "run sweep, slow NIC": lambda x: f"run {x.pod(12)} --degrade node1/nic2=0.5",
+    "run sweep, nccl": lambda x: f"run {x.pod(50, 'nccl')} --format nccl-tests",
+    "run sweep, nccl all-to-all": lambda x: f"run {x.pod(6, 'nccl')} --collective all-to-all",
+    "run sweep, hccl": lambda x: f"run ascend-910b --set nodes={12 * x.scale}",
+    "run sweep, broadcast": lambda x: f"run {x.pod(50)} --collective broadcast --format csv",
+    "run sweep, all-gather": lambda x: f"run {x.pod(50)} --collective all-gather --format json",
+    "run ring, 8 channels": lambda x: f"run {x.pod(500)} --algorithm ring --channels 8 --size 4G",
+    "run ring, ecmp": lambda x: f"run {x.fat_tree(250)} --set routing=ecmp --algorithm ring --size 4G",
+    "run ring, spray": lambda x: f"run {x.fat_tree(250)} --set routing=spray --algorithm ring --size 4G",
+    "run ring, adaptive": lambda x: f"run {x.fat_tree(250)} --set routing=adaptive --algorithm ring --size 4G",
+    "run ring, random order": lambda x: f"run {x.fat_tree(50)} --placement random --algorithm ring --size 4G",
+    "run ring, a group a node": lambda x: f"run {x.pod(200)} --split DIV:8 --algorithm ring --size 1G",
+    "run rabenseifner, ecmp": lambda x: f"run {x.fat_tree(99)} --set routing=ecmp --algorithm rabenseifner --size 1G",
+    "run all-to-all, ecmp": lambda x: f"run {x.fat_tree(13)} --set routing=ecmp --collective all-to-all "
+                                      "--algorithm direct --size 1G",
+    "run all-to-all, torus": lambda x: f"run {x.torus()} --collective all-to-all --algorithm direct --size 1G",
+    "run uneven all-to-all": lambda x: f"run {x.matrix()}",
+    "run explicit file": lambda x: f"run {x.explicit()} --algorithm ring --size 1G",
+    "compare sweep": lambda x: f"compare {x.pod(12)}",
+    "compare sweep, SuperPOD": lambda x: f"compare superpod-h100 --set nodes={32 * x.scale} --library ideal",
+    "compare sweep, json": lambda x: f"compare {x.fat_tree(4)} --format json",
+    "compare score, csv": lambda x: f"compare {x.pod(12)} --score 1K,1M,1G --format csv",
+    "explain": lambda x: f"explain {x.pod(12)}",
+    "explain, json": lambda x: f"explain {x.fat_tree(17)} --format json",
+    "explain, csv": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
+    "replay": lambda x: f"replay {x.traffic()}",
+    "topology, table": lambda x: f"topology {x.nodes(1000)} --format table",
+    "topology, json": lambda x: f"topology {x.nodes(1000)} --format json",
+    "topology, csv": lambda x: f"topology {x.nodes(1000)} --format csv",
+    "topology, yaml": lambda x: f"topology {x.nodes(1000)} --format yaml",
+    "topology, dot": lambda x: f"topology {x.nodes(1000)} --format dot",
+    "topology, explicit file": lambda x: f"topology {x.explicit()}",
+    "list": lambda x: "list",
+}
+
+
+def main() -> None:
+    arguments = measuring.argument_parser(__doc__, repeats=1).parse_args()
+    program = arguments.build / "collsim"
+    row = "{:<28}{:>9}{:>9}{:>8}{:>9}{:>9}{:>8}"
+    print(f"{'':<28}{'seconds':^26}{'peak MiB':^26}\n" + row.format("", *["small", "large", "growth"] * 2))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, words in ROWS.items():
+            if not re.search(arguments.only, name):
+                continue
+            small, large = (measuring.measure([str(program), *words(Inputs(program, Path(folder), scale)).split()],
+                                              arguments.repeats) for scale in (1, 10))
+            print(row.format(name, f"{small.seconds:.2f}", f"{large.seconds:.2f}",
+                             f"{large.seconds / small.seconds:.0f}x", f"{small.peak_mib:.0f}", f"{large.peak_mib:.0f}",
+                             f"{large.peak_mib / small.peak_mib:.0f}x"), flush=True)
+
+
+if __name__ == "__main__":
+    main()
