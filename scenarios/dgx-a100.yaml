@@ -42,3 +42,11 @@ constants:
   channel_launch_time: 1.56us
   efa_efficiency: 0.898
   efa_latency: 67.6us
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.67, high: 1.63}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.81, high: 1.3}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.92, high: 1.09}
+  - {span: network, from: 1B, most_ranks: 32, low: 0.77, high: 1.32}
+  - {span: network, from: 256KiB, most_ranks: 32, low: 0.76, high: 1.28}
+  - {span: network, from: 64MiB, most_ranks: 32, low: 0.92, high: 1.19}

@@ -37,3 +37,11 @@ constants:
   nvls_latency: 4.16us
   nvls_network_share: 0.909
   nvls_efficiency: 0.597
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.71, high: 1.42}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.86, high: 1.32}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.92, high: 1.08}
+  - {span: network, from: 1B, most_ranks: 512, low: 0.81, high: 1.33}
+  - {span: network, from: 256KiB, most_ranks: 512, low: 0.78, high: 1.27}
+  - {span: network, from: 64MiB, most_ranks: 512, low: 0.91, high: 1.15}

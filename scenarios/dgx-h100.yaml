@@ -56,3 +56,11 @@ constants:
   roce_latency: 2.51us
   efa_latency: 22.9us
   ll_network_rate: 3.3GB/s
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.77, high: 1.05}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.88, high: 1.91}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.03}
+  - {span: network, from: 1B, most_ranks: 80, low: 0.81, high: 1.33}
+  - {span: network, from: 256KiB, most_ranks: 80, low: 0.92, high: 1.26}
+  - {span: network, from: 64MiB, most_ranks: 80, low: 0.93, high: 1.12}

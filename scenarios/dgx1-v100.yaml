@@ -51,3 +51,8 @@ constants:
   ll_rate: 15GB/s
   ll128_rate: 20GB/s
   copy_rate: 39.4GB/s
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.71, high: 1.42}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.86, high: 1.32}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.92, high: 1.08}

@@ -36,3 +36,8 @@ rack:
   nvswitches_reduce: true  # NVLS.
   bandwidth: $nvlink_speed
   latency: $nvlink_latency
+
+likely:
+  - {span: one-domain, from: 1B, most_ranks: 72, low: 0.71, high: 1.42}
+  - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.86, high: 1.32}
+  - {span: one-domain, from: 64MiB, most_ranks: 72, low: 0.92, high: 1.08}
