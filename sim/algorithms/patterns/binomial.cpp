@@ -16,7 +16,8 @@ namespace {
 Pattern down_binomial_tree(int p, int slot_count, const std::function<Payload(int distance)>& payload) {
   Pattern pattern{.members = p, .slots = slot_count};
   for (auto distance = static_cast<int>(std::bit_floor(p - 1U)); distance >= 1; distance /= 2) {
-    const Expr sends = equal(self % (2 * distance), 0) * (self < p - distance);
+    const int stride = 2 * distance;
+    const Expr sends = equal(self % stride, 0) * (self < p - distance);
     pattern.step({only_if(sends, shift(p, distance)), payload(distance)});
   }
   return pattern;

@@ -9,14 +9,14 @@ using namespace symbols;
 Fold::Fold(int p) : members{p}, power{static_cast<int>(std::bit_floor(static_cast<unsigned>(p)))}, surplus{p - power} {}
 
 Teams Fold::remaining() const {
-  const Expr paired = self < 2 * surplus;
+  const Expr paired = self / 2 < surplus;
   return {.members = members,
           .position = choose(paired, self / 2, self - surplus),
           .teammate = [*this](const Expr& position) { return member_at(position); },
           .takes_part = choose(paired, equal(self % 2, 0), 1)};
 }
 
-Pairing Fold::to_surplus() const { return only_if((self < 2 * surplus) * equal(self % 2, 0), shift(members, 1)); }
+Pairing Fold::to_surplus() const { return only_if((self / 2 < surplus) * equal(self % 2, 0), shift(members, 1)); }
 
 Pattern folded_to_power_of_two(int p, const std::function<Pattern(int power_of_two)>& all_reduce) {
   const Fold fold{p};

@@ -44,6 +44,7 @@ Payload blocks_held(const std::vector<SwingAxis>& axes) {
 
 Pattern swing_all_gather(const std::vector<int>& dimensions) {
   std::vector<SwingAxis> axes;
+  axes.reserve(dimensions.size());
   int p = 1;
   for (const int size : dimensions) axes.push_back({size, std::exchange(p, p * size)});
 

@@ -41,7 +41,7 @@ Pattern two_level_all_reduce(const Pattern& node_all_gather, const Pattern& rail
   const int p = g * nodes + static_cast<int>(guests.size());
   const int block = rail_all_reduce.slots;
   const auto owners = [&](Teams teams) {
-    if (!guests.empty()) teams.takes_part = self < g * nodes;
+    if (!guests.empty()) teams.takes_part = self / g < nodes;
     return teams;
   };
   const SlotMap my_block{g * block, 1, [=](const Expr& slot, const Expr& /*part*/) { return self % g * block + slot; }};

@@ -18,7 +18,8 @@ int line_length(const Network& network, std::span<const Rank> group, int stride)
     if (most % length != 0) continue;
     int onwards = 0;
     for (int line = 1; line < most / length; ++line) {
-      onwards += are_linked(network, group[(line * length - 1) * stride], group[line * length * stride]) ? 1 : 0;
+      const int first = line * length * stride;
+      onwards += are_linked(network, group[first - stride], group[first]) ? 1 : 0;
     }
     if (2 * onwards < most / length - 1) return length;
   }
