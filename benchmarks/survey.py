@@ -81,6 +81,10 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "run ring, random order": lambda x: f"run {x.fat_tree(50)} --placement random --algorithm ring --size 4G",
     "run ring, a group a node": lambda x: f"run {x.pod(200)} --split DIV:8 --algorithm ring --size 1G",
     "run rabenseifner, ecmp": lambda x: f"run {x.fat_tree(99)} --set routing=ecmp --algorithm rabenseifner --size 1G",
+    "run hierarchical, slow NIC": lambda x: f"run {x.pod(700)} --degrade node5/nic2=0.5 --algorithm hierarchical "
+                                            "--size 4G",
+    "run tree, slow link": lambda x: f"run {x.fat_tree(50)} --degrade leaf1:spine0=0.5 --algorithm double-binary-tree "
+                                     "--size 4G",
     "run all-to-all, ecmp": lambda x: f"run {x.fat_tree(13)} --set routing=ecmp --collective all-to-all "
                                       "--algorithm direct --size 1G",
     "run all-to-all, torus": lambda x: f"run {x.torus()} --collective all-to-all --algorithm direct --size 1G",
@@ -93,7 +97,7 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "explain": lambda x: f"explain {x.pod(12)}",
     "explain, json": lambda x: f"explain {x.fat_tree(17)} --format json",
     "explain, csv": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
-    "replay": lambda x: f"replay {x.traffic()}",
+    "replay, csv": lambda x: f"replay {x.traffic()} --format csv",
     "topology, table": lambda x: f"topology {x.nodes(1000)} --format table",
     "topology, json": lambda x: f"topology {x.nodes(1000)} --format json",
     "topology, csv": lambda x: f"topology {x.nodes(1000)} --format csv",

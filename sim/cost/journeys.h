@@ -32,7 +32,12 @@ void for_each_leg(Pricer& pricer, const Journey& journey, const Visit& visit) {
   }
 }
 
-/// The mean, over a few transfers of each send of the first part. At least 1.
-double sample_legs_a_transfer(const Schedule& schedule, Pricer& pricer);
+/// Means over a few transfers of each send of the first part.
+struct TypicalTransfer {
+  double legs = 1;
+  double uses = 0;  ///< Of all its legs.
+};
+
+TypicalTransfer typical_transfer(const Schedule& schedule, Pricer& pricer);
 
 }  // namespace collsim

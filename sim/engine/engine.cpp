@@ -4,7 +4,6 @@
 #include <array>
 #include <atomic>
 
-#include "sim/cost/journeys.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
@@ -83,21 +82,23 @@ class Engine::Run {
   /// Relays can make one transfer the work of dozens. That is worth finding out only for a large run.
   std::int64_t in_legs(std::int64_t transfers) const {
     if (transfers < least_transfers_sampled || engine_.settings_.exact) return transfers;
-    return static_cast<std::int64_t>(static_cast<double>(transfers) * engine_.legs_a_transfer());
+    return static_cast<std::int64_t>(static_cast<double>(transfers) * engine_.typical().legs);
   }
 
   std::optional<Outcome> by_shortcuts() {
     const std::int64_t legs_listed = in_legs(engine_.census_.distinct);
-    if (legs_listed <= most_legs_folded_first) fold_ = engine_.fold();
+    if (legs_listed <= most_legs_folded_first) try_fold();
     if (fold_ == nullptr || may_cut_short(census_of(schedule()).transfers)) {
       if (std::optional<Outcome> outcome = in_lockstep()) return outcome;
     }
-    if (legs_listed <= most_legs_folded) fold_ = engine_.fold();
+    if (legs_listed <= most_legs_folded) try_fold();
 
     std::optional<Outcome> outcome = by_extrapolation();
+    // Checking a fold takes three runs of it.
+    if (!outcome && may_be_chaotic() && 3 * census_of(schedule()).transfers > work_) fold_ = nullptr;
     if (!outcome) outcome = by_events();
     if (!outcome || fold_ == nullptr) return outcome;
-    if (outcome->shortcuts.empty() && hangs_on_rounding(outcome->time)) {
+    if (outcome->shortcuts.empty() && may_be_chaotic() && hangs_on_rounding(outcome->time)) {
       fold_ = nullptr;
       return by_events();
     }
@@ -106,21 +107,30 @@ class Engine::Run {
     return outcome;
   }
 
+  void try_fold() {
+    const std::int64_t listed = engine_.census_.distinct;
+    if (listed < least_transfers_sampled || fits_in_memory(memory_to_fold(listed, engine_.typical())))
+      fold_ = engine_.fold();
+  }
+
   /// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample, so if
   /// every event can be afforded we give the same sample as `exact` does.
+  bool may_be_chaotic() const {
+    return !engine_.settings_.takes_any_sample && scale_.chunks >= shortest_worth_cutting &&
+           work_ <= std::min(most_transfers_insisted_on, budget_.legs);
+  }
+
   bool hangs_on_rounding(Duration time) {
-    if (engine_.settings_.takes_any_sample) return false;
-    if (scale_.chunks < shortest_worth_cutting || work_ > std::min(most_transfers_insisted_on, budget_.legs))
-      return false;
     return std::ranges::any_of(std::array{1 + 1e-10, 1 - 1e-10}, [&](double nudge) {
       return !agree(simulate(schedule().scaled(nudge, scale_.chunks), 0, nullptr).time, time, pace_tolerance / 4);
     });
   }
 
-  std::optional<Outcome> in_lockstep() const {
+  std::optional<Outcome> in_lockstep() {
     if (scale_.chunks > 1 || engine_.census_.distinct > std::min(most_transfers_counted, budget_.counted))
       return std::nullopt;
-    const Lockstep* lockstep = engine_.lockstep();
+    constexpr double share_of_counting = 0.9;
+    const Lockstep* lockstep = engine_.lockstep(meter_.reporter(engine_.census_.distinct, share_of_counting));
     std::optional<Outcome> outcome = lockstep != nullptr ? lockstep->at(scale_.factor) : std::nullopt;
     if (outcome) outcome->shortcuts = {"lockstep"};
     return outcome;
@@ -157,15 +167,19 @@ class Engine::Run {
 
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) {
     const Census census = census_of(schedule);
-    require_memory_for(census);
+    if (census.most_in_flight >= least_transfers_sampled) {
+      const int runs_at_once = lane_times != nullptr ? 2 : 1;
+      require_memory(runs_at_once * memory_to_simulate(census.most_in_flight, engine_.typical()),
+                     census.most_in_flight);
+    }
     const EngineSettings& settings = engine_.settings_;
     const Audience audience{meter_.reporter(census.transfers, share_of_work), settings.observer, lane_times};
     const std::unique_ptr<Pricer> prices = pricer();
     const bool may_batch = !settings.exact && settings.observer == nullptr && lane_times == nullptr;
     const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
-    const double depth = steps ? *steps * engine_.legs_a_transfer() : 0;
+    const double depth = steps ? *steps * engine_.typical().legs : 0;
     // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
-    const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && engine_.legs_a_transfer() > 2));
+    const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && engine_.typical().legs > 2));
     if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
 
     Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};
@@ -197,10 +211,10 @@ Engine::Engine(const Network& network, Schedule schedule, EngineSettings setting
 
 std::optional<Outcome> Engine::run(Scale scale, Budget budget) const { return Run{*this, scale, budget}.outcome(); }
 
-double Engine::legs_a_transfer() const {
-  return legs_a_transfer_.get([&] {
+const TypicalTransfer& Engine::typical() const {
+  return typical_.get([&] {
     NetworkPricer pricer{network_, schedule_, settings_.seed};
-    return sample_legs_a_transfer(schedule_, pricer);
+    return typical_transfer(schedule_, pricer);
   });
 }
 
@@ -212,9 +226,9 @@ const Fold* Engine::fold() const {
   return fold ? &*fold : nullptr;
 }
 
-const Lockstep* Engine::lockstep() const {
+const Lockstep* Engine::lockstep(const Reporter& report) const {
   const std::optional<Lockstep>& lockstep =
-      lockstep_.get([&] { return Lockstep::of(network_, schedule_, settings_.seed, settings_.progress); });
+      lockstep_.get([&] { return Lockstep::of(network_, schedule_, settings_.seed, report); });
   return lockstep ? &*lockstep : nullptr;
 }
 

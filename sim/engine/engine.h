@@ -8,6 +8,7 @@
 #include "sim/core/lazy.h"
 #include "sim/core/progress.h"
 #include "sim/core/random.h"
+#include "sim/cost/journeys.h"
 #include "sim/engine/shortcuts/fold.h"
 #include "sim/engine/shortcuts/lockstep.h"
 #include "sim/engine/simulation.h"
@@ -57,14 +58,14 @@ class Engine {
 
   /// These serve every scale. Each is null if it does not apply.
   const Fold* fold() const;
-  const Lockstep* lockstep() const;
-  double legs_a_transfer() const;
+  const Lockstep* lockstep(const Reporter& report) const;
+  const TypicalTransfer& typical() const;
 
   const Network& network_;
   Schedule schedule_;
   EngineSettings settings_;
   Census census_;
-  Lazy<double> legs_a_transfer_;
+  Lazy<TypicalTransfer> typical_;
   Lazy<std::optional<Fold>> fold_;
   Lazy<std::optional<Lockstep>> lockstep_;
 };

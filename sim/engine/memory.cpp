@@ -13,9 +13,13 @@
 namespace collsim {
 namespace {
 
-/// For a flow of four links, with the slack of growing arrays. Longer routes take more.
-constexpr Bytes bytes_a_flow{300};
-constexpr Bytes too_little_to_check = 64_MiB;
+// With the slack of arrays that grow.
+constexpr Bytes bytes_a_flow{250};
+constexpr Bytes bytes_a_flows_use{50};
+constexpr Bytes bytes_a_listed_transfer{120};
+constexpr Bytes bytes_a_listed_use{20};
+/// The rest is for the topology, the routers and the system.
+constexpr double usable_share = 0.8;
 
 /// The least of the machine's memory, and of any limit on this process or its container.
 Bytes memory_limit() {
@@ -29,15 +33,26 @@ Bytes memory_limit() {
 
 }  // namespace
 
-void require_memory_for(const Census& census) {
-  const Bytes needed = bytes_a_flow * static_cast<double>(census.most_in_flight);
-  if (needed < too_little_to_check || needed <= memory_limit()) return;
+Bytes memory_to_simulate(std::int64_t in_flight, const TypicalTransfer& transfer) {
+  // A transfer has one leg under way at a time, and a relay's hop or a reduction has few uses.
+  const double uses = transfer.uses / std::max(transfer.legs - 1, 1.0);
+  return (bytes_a_flow + bytes_a_flows_use * uses) * static_cast<double>(in_flight);
+}
+
+Bytes memory_to_fold(std::int64_t listed, const TypicalTransfer& transfer) {
+  return (bytes_a_listed_transfer + bytes_a_listed_use * transfer.uses) * static_cast<double>(listed);
+}
+
+bool fits_in_memory(Bytes needed) { return needed <= usable_share * memory_limit(); }
+
+void require_memory(Bytes needed, std::int64_t in_flight) {
+  if (fits_in_memory(needed)) return;
   throw InputError{
-      fmt::format("this run has up to {} transfers in flight at once, which needs about {} of memory, and there is {}; "
-                  "use fewer ranks or "
-                  "channels, an algorithm that sends to few peers at a time (such as ring or pairwise), or, if it is "
-                  "given, leave out --exact",
-                  census.most_in_flight, readable(needed), readable(memory_limit()))};
+      fmt::format("this run has up to {} transfers in flight at once, which needs about {} of memory, and {} can be "
+                  "used; try fewer "
+                  "ranks or channels, an algorithm that sends to fewer peers at a time, destination routing, or "
+                  "leaving out --exact",
+                  in_flight, readable(needed), readable(usable_share * memory_limit()))};
 }
 
 }  // namespace collsim

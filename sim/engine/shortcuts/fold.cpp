@@ -7,6 +7,7 @@
 
 #include "sim/cost/journeys.h"
 #include "sim/engine/shortcuts/refinement.h"
+#include "sim/schedule/census.h"
 
 namespace collsim {
 
@@ -160,10 +161,10 @@ std::optional<Fold> Fold::of(const Schedule& schedule, Pricer& pricer) {
   if (pricer.adapts() || !std::ranges::all_of(schedule.parts, has_lanes_for_all) || !schedule.is_steady())
     return std::nullopt;
   const TransferGraph graph{schedule, pricer};
-  // A regular fabric needs a few passes however large it is. A pipeline needs one or two for each stage, and its many
-  // chunks repay them.
-  const bool is_pipeline = schedule.parts.front().program->lanes.size() > 1;
-  const std::optional<Symmetry> symmetry = find_symmetry(graph, is_pipeline ? 100 : 5);
+  // A ring or a tree needs a pass for each member between two landmarks, and its many rounds or chunks repay them.
+  const Census census = census_of(schedule);
+  const bool runs_long = schedule.parts.front().program->lanes.size() > 1 || census.transfers > 100 * census.distinct;
+  const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? 100 : 5);
   if (!symmetry) return std::nullopt;
   return FoldBuilder{schedule, pricer, graph, *symmetry}.build();
 }

@@ -46,14 +46,16 @@ std::vector<std::vector<int>> by_gateway(const Schedule& schedule, const Gateway
 }
 
 std::optional<StepLoads> count_step(const std::vector<std::vector<int>>& members, std::int32_t step, Counters& counters,
-                                    Progress* progress) {
+                                    const Reporter& report) {
   std::atomic<bool> is_simple = true;
   for (std::int32_t part = 0; part < std::ssize(members); ++part) {
     const std::span<const int> all = members[part];
     tbb::parallel_for(std::size_t{0}, all.size(), members_a_task, [&](std::size_t first) {
-      if (progress != nullptr) progress->advance(0);
       const std::span<const int> some = all.subspan(first, std::min(members_a_task, all.size() - first));
-      if (is_simple && !counters.local().add(part, step, some)) is_simple = false;
+      LoadCounter& counter = counters.local();
+      const std::int64_t before = counter.transfers();
+      if (is_simple && !counter.add(part, step, some)) is_simple = false;
+      if (report) report(counter.transfers() - before);
     });
   }
   StepLoads loads;
@@ -157,7 +159,8 @@ Duration lowest(const std::vector<std::vector<Delay>>& limits, double factor) {
 
 }  // namespace
 
-std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& schedule, Seed seed, Progress* progress) {
+std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& schedule, Seed seed,
+                                     const Reporter& report) {
   const std::size_t steps = schedule.parts.front().program->steps.size();
   const auto is_plain = [&](const Part& part) { return is_plain_sequence(*part.program, steps); };
   if (network.topology().routing == Routing::adaptive || !std::ranges::all_of(schedule.parts, is_plain))
@@ -170,7 +173,7 @@ std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& sch
     Counters counters{std::cref(network), std::cref(schedule), std::cref(gateways), seed};
     Lockstep lockstep;
     for (std::int32_t step = 0; step < static_cast<std::int32_t>(steps); ++step) {
-      const std::optional<StepLoads> loads = count_step(members, step, counters, progress);
+      const std::optional<StepLoads> loads = count_step(members, step, counters, report);
       if (!loads) return std::nullopt;
       if (loads->transfers == 0) continue;
       lockstep.transfers_ += loads->transfers;

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "sim/core/progress.h"
 #include "sim/core/random.h"
 #include "sim/cost/demand.h"
 #include "sim/engine/simulation.h"
@@ -19,7 +18,8 @@ namespace collsim {
 class Lockstep {
  public:
   /// Gives nothing unless each part is one lane of single steps, with equal transfers and no relays.
-  static std::optional<Lockstep> of(const Network& network, const Schedule& schedule, Seed seed, Progress* progress);
+  static std::optional<Lockstep> of(const Network& network, const Schedule& schedule, Seed seed,
+                                    const Reporter& report);
 
   /// The upper limit for `factor` times the data, if the lower one is close to it.
   std::optional<Outcome> at(double factor) const;

@@ -43,6 +43,8 @@ class LoadCounter {
   std::span<const Bandwidth> capacities() const { return pricer_.capacities(); }
   /// Says whether the transfers of these members are simple enough. Those with one gateway should come together.
   bool add(std::int32_t part, std::int32_t send, std::span<const int> members);
+  /// Since the last `take`.
+  std::int64_t transfers() const { return loads_.transfers; }
   StepLoads take();
 
  private:
