@@ -27,21 +27,21 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 9.49us
-  launch_time: 4.03us
-  ll_overhead: 0.167us
-  ll128_overhead: 1.89us
-  simple_overhead: 2.13us
-  fence_time: 6.84us
-  ll_rate: 5.72GB/s
-  ll128_rate: 10.3GB/s
-  simple_rate: 12.9GB/s
-  p2p_rate: 14.1GB/s
-  copy_rate: 18.2GB/s
-  nvlink_efficiency: 0.777
-  channel_launch_time: 1.56us
-  efa_efficiency: 0.898
-  efa_latency: 67.6us
+  kernel_time: 6.47us
+  launch_time: 4.09us
+  ll_overhead: 0.351us
+  ll128_overhead: 2.03us
+  simple_overhead: 2.29us
+  fence_time: 7.88us
+  ll_rate: 5.22GB/s
+  ll128_rate: 10.5GB/s
+  simple_rate: 13.1GB/s
+  p2p_rate: 13.6GB/s
+  copy_rate: 16.2GB/s
+  nvlink_efficiency: 0.798
+  channel_launch_time: 1.66us
+  efa_efficiency: 0.91
+  efa_latency: 66.5us
 
 likely:
   - {span: one-domain, from: 1B, most_ranks: 8, low: 0.67, high: 1.63}

@@ -20,23 +20,23 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 8.92us
-  ll_overhead: 0.624us
-  ll128_overhead: 1.88us
-  simple_overhead: 1.44us
-  fence_time: 6.72us
+  kernel_time: 8.84us
+  ll_overhead: 0.646us
+  ll128_overhead: 1.82us
+  simple_overhead: 1.39us
+  fence_time: 7.73us
   ll_rate: 13.1GB/s
-  ll128_rate: 21.8GB/s
+  ll128_rate: 21.4GB/s
   simple_rate: 24.6GB/s
-  p2p_rate: 25.2GB/s
-  copy_rate: 37.6GB/s
-  nvlink_efficiency: 0.749
+  p2p_rate: 24.8GB/s
+  copy_rate: 37.3GB/s
+  nvlink_efficiency: 0.756
   nvls_rate: 6GB/s
-  nvls_copy_rate: 19.6GB/s
-  nvls_network_rate: 1.51GB/s
-  nvls_latency: 4.16us
-  nvls_network_share: 0.909
-  nvls_efficiency: 0.597
+  nvls_copy_rate: 20.6GB/s
+  nvls_network_rate: 1.49GB/s
+  nvls_latency: 4.71us
+  nvls_network_share: 0.91
+  nvls_efficiency: 0.648
 
 likely:
   - {span: one-domain, from: 1B, most_ranks: 8, low: 0.71, high: 1.42}

@@ -28,34 +28,34 @@ node:
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it.
 constants:
-  kernel_time: 5.45us
-  launch_time: 6.08us
-  ll_overhead: 0.262us
-  ll128_overhead: 2.22us
-  simple_overhead: 1.08us
-  fence_time: 6.07us
-  ll_rate: 15GB/s
-  ll128_rate: 17.9GB/s
-  simple_rate: 22.8GB/s
+  kernel_time: 5.08us
+  launch_time: 6.07us
+  ll_overhead: 0.288us
+  ll128_overhead: 2.32us
+  simple_overhead: 1.34us
+  fence_time: 4.36us
+  ll_rate: 15.5GB/s
+  ll128_rate: 18.6GB/s
+  simple_rate: 23.1GB/s
   p2p_rate: 22GB/s
-  copy_rate: 27.5GB/s
-  nvlink_efficiency: 0.83
-  nvls_rate: 7.49GB/s
-  nvls_copy_rate: 30.2GB/s
+  copy_rate: 26.5GB/s
+  nvlink_efficiency: 0.841
+  nvls_rate: 7.08GB/s
+  nvls_copy_rate: 29.7GB/s
   nvls_network_rate: 2.71GB/s
-  nvls_latency: 4us
-  nvls_efficiency: 0.747
-  peer_launch_time: 0.441us
-  nvls_network_share: 0.897
-  p2p_fence_time: 3us
-  incast_share: 0.92
-  nic_efficiency: 0.971
-  proxy_start: 5.79us
-  post_overhead: 3.52us
-  proxy_latency: 1.22us
-  roce_latency: 2.51us
-  efa_latency: 22.9us
-  ll_network_rate: 3.3GB/s
+  nvls_latency: 4.08us
+  nvls_efficiency: 0.749
+  peer_launch_time: 0.433us
+  nvls_network_share: 0.895
+  p2p_fence_time: 2.91us
+  incast_share: 0.91
+  nic_efficiency: 0.976
+  proxy_start: 5.21us
+  post_overhead: 3.55us
+  proxy_latency: 1.23us
+  roce_latency: 2.22us
+  efa_latency: 22.2us
+  ll_network_rate: 2.93GB/s
 
 likely:
   - {span: one-domain, from: 1B, most_ranks: 8, low: 0.77, high: 1.05}

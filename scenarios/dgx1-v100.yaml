@@ -43,14 +43,14 @@ node:
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
   ll_overhead: 0.4us
-  ll128_overhead: 4.25us
-  simple_overhead: 1.4us
+  ll128_overhead: 4.11us
+  simple_overhead: 1.35us
   simple_rate: 23GB/s
-  nvlink_efficiency: 0.91
+  nvlink_efficiency: 0.911
   fence_time: 1.98us
   ll_rate: 15GB/s
   ll128_rate: 20GB/s
-  copy_rate: 39.4GB/s
+  copy_rate: 39.8GB/s
 
 likely:
   - {span: one-domain, from: 1B, most_ranks: 8, low: 0.71, high: 1.42}

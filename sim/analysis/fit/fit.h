@@ -27,7 +27,7 @@ std::vector<Unknown> unknowns_of(std::span<Curve* const> curves);
 
 void set_constants(std::span<const Unknown> unknowns, Curve& curve);
 
-/// Minimises the weighted mean of |log(predicted / measured)|, rounded off near 0, by damped steps. That suits
+/// Minimises the weighted mean of the losses of log(predicted / measured), by damped steps. That suits
 /// data in which a few sites are far from the rest. The curves are left with the values found.
 std::vector<Unknown> fit(std::span<Curve* const> curves, std::vector<Unknown> unknowns,
                          const FitSettings& settings = {});

@@ -9,6 +9,8 @@ namespace {
 
 /// Errors below this count as their squares, as sites that agree differ by about this much.
 constexpr double noise = 0.03;
+/// Errors far above this pull less and less, as they mostly come from a set-up that the run does not state.
+constexpr double outlier = 0.15;
 
 /// In the form that Ceres asks for: a residual for each point, and then one for each unknown.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -29,10 +31,13 @@ struct Problem {
       for (int column = 0; column < NumParameters(); ++column) error += misfit.slopes[column] * step[column];
       // This squares to the weighted loss, and has no corner at 0.
       const double length = std::hypot(error, noise);
+      const double excess = std::max((length - noise) / outlier, 1e-9);
+      const double discount = std::sqrt(std::log1p(excess) / excess);
       const double scale = std::sqrt(misfit.weight / (length + noise));
-      residuals[row] = scale * error;
+      residuals[row] = scale * discount * error;
+      const double slope = scale * (length + noise) / (2 * length * discount * (1 + excess));
       for (int column = 0; jacobian != nullptr && column < NumParameters(); ++column)
-        jacobian[column * rows + row] = misfit.slopes[column] * scale * (length + noise) / (2 * length);
+        jacobian[column * rows + row] = misfit.slopes[column] * slope;
       ++row;
     }
     for (int unknown = 0; unknown < NumParameters(); ++unknown, ++row) {
@@ -50,7 +55,7 @@ struct Problem {
 
 }  // namespace
 
-double loss_of(double error) { return std::hypot(error, noise) - noise; }
+double loss_of(double error) { return outlier * std::log1p((std::hypot(error, noise) - noise) / outlier); }
 
 std::vector<double> best_step(std::span<const Misfit> misfits, std::span<const double> offsets, double caution,
                               double damping) {

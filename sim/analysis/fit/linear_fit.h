@@ -13,7 +13,7 @@ struct Misfit {
   std::vector<double> slopes;  ///< One for each unknown.
 };
 
-/// What an error costs: its size, rounded off near 0 (the pseudo-Huber loss).
+/// What an error costs: its size, rounded off near 0, and growing only as its logarithm once it is large.
 double loss_of(double error);
 
 /// Minimises the weighted losses, plus `caution` times each unknown's squared distance from its expected value, which
