@@ -44,9 +44,9 @@ constants:
   efa_latency: 66.5us
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.67, high: 1.63}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.81, high: 1.3}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.92, high: 1.09}
-  - {span: network, from: 1B, most_ranks: 32, low: 0.77, high: 1.32}
-  - {span: network, from: 256KiB, most_ranks: 32, low: 0.76, high: 1.28}
-  - {span: network, from: 64MiB, most_ranks: 32, low: 0.92, high: 1.19}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.81, high: 1.64}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.87, high: 1.32}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.93, high: 1.09}
+  - {span: network, from: 1B, most_ranks: 32, low: 0.78, high: 1.21}
+  - {span: network, from: 256KiB, most_ranks: 32, low: 0.77, high: 1.28}
+  - {span: network, from: 64MiB, most_ranks: 32, low: 0.92, high: 1.21}

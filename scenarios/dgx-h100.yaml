@@ -58,9 +58,9 @@ constants:
   ll_network_rate: 2.93GB/s
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.77, high: 1.05}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.88, high: 1.91}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.03}
-  - {span: network, from: 1B, most_ranks: 80, low: 0.81, high: 1.33}
-  - {span: network, from: 256KiB, most_ranks: 80, low: 0.92, high: 1.26}
-  - {span: network, from: 64MiB, most_ranks: 80, low: 0.93, high: 1.12}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.77, high: 1.06}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.9, high: 1.92}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.96, high: 1.03}
+  - {span: network, from: 1B, most_ranks: 80, low: 0.79, high: 1.25}
+  - {span: network, from: 256KiB, most_ranks: 80, low: 0.92, high: 1.27}
+  - {span: network, from: 64MiB, most_ranks: 80, low: 0.94, high: 1.12}
