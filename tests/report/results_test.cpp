@@ -47,16 +47,16 @@ TEST(ResultsReport, TableSaysWhatIsBroken) {
 
 TEST(ResultsReport, NamesTheShortcuts) {
   Result result = ring_result();
-  result.shortcuts = {"fold", "max-plus"};
-  EXPECT_THAT(report(result, Format::table), HasSubstr("\n# shortcuts: fold, max-plus;"));
-  EXPECT_THAT(report(result, Format::csv), testing::EndsWith(",fold max-plus\n"));
+  result.shortcuts = {"fold", "extrapolation"};
+  EXPECT_THAT(report(result, Format::table), HasSubstr("\n# shortcuts: fold, extrapolation;"));
+  EXPECT_THAT(report(result, Format::csv), testing::EndsWith(",fold extrapolation,ideal\n"));
 }
 
 TEST(ResultsReport, CsvHasEveryField) {
   EXPECT_EQ(report(ring_result(), Format::csv),
             "collective,bytes,algorithm,channels,time_us,algbw_GBps,busbw_GBps,bound_us,transfers,ranks,groups,chunks,"
-            "shortcuts\n"
-            "all-reduce,8589934592,ring,1,250000.0,0.25,3.0,125000.0,4,2,1,1,\n");
+            "shortcuts,library\n"
+            "all-reduce,8589934592,ring,1,250000.0,0.25,3.0,125000.0,4,2,1,1,,ideal\n");
 }
 
 TEST(ResultsReport, CsvKeepsTextAsText) {

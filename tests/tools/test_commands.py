@@ -1,5 +1,6 @@
 """What each command answers."""
 import csv
+import json
 import unittest
 
 from program import TRAFFIC, TWO_LEAVES, ProgramTest, one_switch
@@ -106,7 +107,10 @@ class List(ProgramTest):
         self.assertIn("superpod-h100", [scenario["name"] for scenario in listing["scenarios"]])
         self.assertEqual({algorithm["collective"] for algorithm in listing["algorithms"]}, set(listing["collectives"]))
         for scenario in listing["scenarios"]:
-            self.assertGreater(self.time_us("run", scenario["name"], "--size=1K"), 0)
+            # A library may warn, as HCCL does on a cut mesh.
+            done = self.call("run", scenario["name"], "--size=1K", "--format=json")
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertGreater(json.loads(done.stdout)["results"][0]["time_us"], 0)
         machines = [["dgx-h100", "--set=nodes=2", "--set=sharp=true"], ["dgx-h100"], ["torus"], ["full-mesh"]]
         ran = {(collective, result["algorithm"]) for collective in listing["collectives"] for machine in machines
                for result in self.answer("compare", *machine, "--size=1K", "--library=ideal",
