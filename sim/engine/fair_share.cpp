@@ -276,7 +276,8 @@ void FairShare::hold(FlowId id, ResourceId holder, double rate) {
     } else {
       resource.load_held_elsewhere += weight * new_rate;
       resource.fastest_elsewhere = std::max(resource.fastest_elsewhere, new_rate);
-      if (resource.held_count > 0) disturb(used);
+      // This can only raise its fair level, so if it is queued already, that place is still early enough.
+      if (resource.held_count > 0 && resource.queued_at == unlimited) disturb(used);
     }
   }
   flow.rate = new_rate;

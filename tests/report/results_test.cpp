@@ -48,7 +48,7 @@ TEST(ResultsReport, TableSaysWhatIsBroken) {
 TEST(ResultsReport, NamesTheShortcuts) {
   Result result = ring_result();
   result.shortcuts = {"fold", "extrapolation"};
-  EXPECT_THAT(report(result, Format::table), HasSubstr("\n# shortcuts: fold, extrapolation;"));
+  EXPECT_THAT(report(result, Format::table), HasSubstr("\n# shortcuts: extrapolation, fold;"));
   EXPECT_THAT(report(result, Format::csv), testing::EndsWith(",fold extrapolation,ideal\n"));
 }
 
