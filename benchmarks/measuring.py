@@ -11,6 +11,8 @@ from pathlib import Path
 
 # A run that takes longer than this is steady enough to be made just once.
 LONGEST_REPEATED_SECONDS = 10
+# The exit status of `timeout`.
+TIMED_OUT = 124
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Measurement:
 
 def checked(command: list[str]) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode != 0:
+    if done.returncode not in (0, TIMED_OUT):
         sys.exit(f"exit status {done.returncode} from: {' '.join(command)}\n{done.stderr}")
     return done
 
@@ -32,7 +34,7 @@ def measure_once(command: list[str]) -> Measurement:
     with tempfile.NamedTemporaryFile("r") as peak:
         start = time.perf_counter()
         done = checked(["/usr/bin/time", "--format=%M", f"--output={peak.name}", *command])
-        return Measurement(time.perf_counter() - start, int(peak.read()) / 1024, done.stdout)
+        return Measurement(time.perf_counter() - start, int(peak.read().split()[-1]) / 1024, done.stdout)
 
 
 def measure(command: list[str], repeats: int) -> Measurement:

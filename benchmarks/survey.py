@@ -109,7 +109,9 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
 
 
 def main() -> None:
-    arguments = measuring.argument_parser(__doc__, repeats=1).parse_args()
+    parser = measuring.argument_parser(__doc__, repeats=1)
+    parser.add_argument("--limit", type=measuring.positive, default=60, help="seconds for one run (default: 60)")
+    arguments = parser.parse_args()
     program = arguments.build / "collsim"
     row = "{:<28}{:>9}{:>9}{:>8}{:>9}{:>9}{:>8}"
     print(f"{'':<28}{'seconds':^26}{'peak MiB':^26}\n" + row.format("", *["small", "large", "growth"] * 2))
@@ -117,11 +119,13 @@ def main() -> None:
         for name, words in ROWS.items():
             if not re.search(arguments.only, name):
                 continue
-            small, large = (measuring.measure([str(program), *words(Inputs(program, Path(folder), scale)).split()],
-                                              arguments.repeats) for scale in (1, 10))
-            print(row.format(name, f"{small.seconds:.2f}", f"{large.seconds:.2f}",
-                             f"{large.seconds / small.seconds:.0f}x", f"{small.peak_mib:.0f}", f"{large.peak_mib:.0f}",
-                             f"{large.peak_mib / small.peak_mib:.0f}x"), flush=True)
+            commands = ([str(program), *words(Inputs(program, Path(folder), scale)).split()] for scale in (1, 10))
+            small, large = (measuring.measure(["timeout", str(arguments.limit), *command], arguments.repeats)
+                            for command in commands)
+            over = ">" if large.seconds >= arguments.limit else ""
+            print(row.format(name, f"{small.seconds:.2f}", f"{over}{large.seconds:.2f}",
+                             f"{over}{large.seconds / small.seconds:.0f}x", f"{small.peak_mib:.0f}",
+                             f"{large.peak_mib:.0f}", f"{large.peak_mib / small.peak_mib:.0f}x"), flush=True)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ namespace collsim {
 
 /// Where the user named no algorithm, one is left out if it needs more transfers than this simulated one by one, or
 /// more in flight at once: that would take minutes and gigabytes.
-inline constexpr Budget unasked_budget{.legs = 40'000'000, .in_flight = 8'000'000, .counted = 200'000'000};
+inline constexpr Budget unasked_budget{.legs = 40'000'000, .in_flight = 2'500'000, .counted = 200'000'000};
 
 struct Field {
   std::vector<std::unique_ptr<Contender>> contenders;  ///< In the order of the registry, or as named.
