@@ -58,9 +58,9 @@ class Orders(ProgramTest):
 
 class Faults(ProgramTest):
     def test_multi_ring_takes_fewer_rings(self) -> None:
-        for scenario, faults, rings in [("dgx-h100", ["--cut=node0/nic0"], 7), ("dgx-h100", ["--cut=leaf0"], 7),
-                                        ("dgx-h100", ["--cut=3"], 7), ("ascend-910b-cut", [], 6)]:
-            words = ["run", scenario, IDEAL, "--set=nodes=2", "--size=1G", *faults]
+        for machine, rings in [("dgx-h100 --cut=node0/nic0", 7), ("dgx-h100 --cut=leaf0", 7), ("dgx-h100 --cut=3", 7),
+                               ("ascend-910b-cut", 6)]:
+            words = ["run", *machine.split(), IDEAL, "--set=nodes=2", "--size=1G"]
             self.assertLessEqual(self.time_us(*words, "--algorithm=multi-ring"),
                                  1.01 * self.time_us(*words, "--algorithm=ring", f"--channels={rings}"))
 
