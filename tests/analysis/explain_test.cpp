@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sim/analysis/compare.h"
+#include "tests/analysis/one_switch.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
 
@@ -12,16 +13,7 @@ namespace {
 
 using enum Change::Kind;
 
-constexpr Bytes size = 240_MiB;
-constexpr Duration a = 3_us + 2 * 1_us;  // α and two links.
-constexpr Duration b = size / 50_GBps;   // Nβ
-constexpr Duration g = size / 400_GBps;  // Nγ
-
-Topology one_switch(int ranks) {
-  Topology topology = star(ranks, 50_GBps, 1_us);
-  topology.cost = {.alpha = 3_us, .reduce_rate = 400_GBps};
-  return topology;
-}
+using namespace closed_form;
 
 Explanation explained(const Topology& topology, const std::string& name,
                       Collective collective = Collective::all_reduce) {

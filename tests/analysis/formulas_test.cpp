@@ -2,22 +2,14 @@
 #include <cmath>
 
 #include "sim/analysis/run.h"
+#include "tests/analysis/one_switch.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
 
 namespace collsim {
 namespace {
 
-constexpr Bytes size = 240_MiB;
-constexpr Duration a = 3_us + 2 * 1_us;  // α and two links.
-constexpr Duration b = size / 50_GBps;   // Nβ
-constexpr Duration g = size / 400_GBps;  // Nγ
-
-Topology one_switch(int ranks) {
-  Topology topology = star(ranks, 50_GBps, 1_us);
-  topology.cost = {.alpha = 3_us, .reduce_rate = 400_GBps};
-  return topology;
-}
+using namespace closed_form;
 
 Duration time_of(Collective collective, const std::string& algorithm, int ranks) {
   return run(one_switch(ranks), {.collective = collective, .algorithm = algorithm, .sizes = {size}}).front().time;
