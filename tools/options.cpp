@@ -7,6 +7,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/formats/topologies/open.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/kinds.h"
 #include "tools/interrupt.h"
@@ -42,13 +43,16 @@ std::vector<Setting> read_settings(const Arguments& arguments) {
   return settings;
 }
 
+void apply_faults(const Arguments& arguments, Topology& topology) {
+  if (!arguments.has(cut_option) && !arguments.has(degrade_option)) return;
+  Faults faults{topology};
+  for (const Value& value : arguments.all(degrade_option)) faults.degrade(value.text, value.where);
+  for (const Value& value : arguments.all(cut_option)) faults.cut(value.text, value.where);
+}
+
 Topology read_topology(const Arguments& arguments) {
-  Topology topology = load_topology(arguments.operands.front(), read_settings(arguments));
-  if (arguments.has(cut_option) || arguments.has(degrade_option)) {
-    Faults faults{topology};
-    for (const Value& value : arguments.all(degrade_option)) faults.degrade(value.text, value.where);
-    for (const Value& value : arguments.all(cut_option)) faults.cut(value.text, value.where);
-  }
+  Topology topology = open_topology(arguments.operands.front(), read_settings(arguments));
+  apply_faults(arguments, topology);
   return topology;
 }
 

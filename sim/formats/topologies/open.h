@@ -1,0 +1,24 @@
+// Opens whatever a command takes as TOPOLOGY: a scenario, our YAML, or another tool's file, known by its content.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/topology/findings.h"
+#include "sim/topology/load.h"
+
+namespace collsim {
+
+struct Inspection {
+  Topology topology;  ///< With a stand-in for each figure that is missing.
+  Findings findings;
+};
+
+/// For showing what a file holds.
+Inspection inspect_topology(const std::string& scenario_or_path, std::span<const Setting> settings = {});
+
+/// For simulating. Refuses a file that lacks a figure, naming the `--set` that supplies it, and logs a warning of
+/// those that are assumed.
+Topology open_topology(const std::string& scenario_or_path, std::span<const Setting> settings = {});
+
+}  // namespace collsim
