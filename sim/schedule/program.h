@@ -24,6 +24,8 @@ struct IndexRange {
   }
 };
 
+struct Listing;
+
 struct Program {
   struct Send {
     Peers to;
@@ -69,6 +71,8 @@ struct Program {
   std::vector<Step> steps;
   std::vector<Send> sends;
   std::vector<Wait> waits;
+  /// If it was built from one. That says what the sends carry, in place of their payloads.
+  std::shared_ptr<const Listing> listing;
 
   /// Whether a member makes the same transfers in every round of the step.
   bool is_steady(const Step& step) const {

@@ -6,6 +6,8 @@
 #include <string>
 #include <tuple>
 
+#include "sim/schedule/address.h"
+
 namespace collsim {
 
 /// One round of one step of a program.
@@ -29,12 +31,15 @@ struct Flaw {
     wrong_data,
     race,
     deadlock,
+    wrong_rank_count,
   };
 
   Kind kind = Kind::malformed;
   int member = 0;
   std::optional<Moment> moment;  ///< None if the slot that ends up wrong was never written.
   std::string cause;
+  std::optional<Address> slot;
+  std::optional<std::int32_t> transfer;  ///< In a listing, the one that goes wrong.
 };
 
 /// Such as "member 3, step 1, round 4: slot 2 of the output gets member 5's contribution twice".

@@ -13,7 +13,7 @@ bool Goal::is_well_formed() const { return slots_ > 0 && (!has_blocks(collective
 
 bool Goal::has_input(int member, std::int64_t slot) const {
   if (collective_ == all_gather || collective_ == gather) return member == owner(slot);
-  return member == 0 || (collective_ != broadcast && collective_ != scatter);
+  return member == root_ || (collective_ != broadcast && collective_ != scatter);
 }
 
 std::optional<Expected> Goal::output(int member, std::int64_t slot) const {
@@ -26,11 +26,11 @@ std::optional<Expected> Goal::output(int member, std::int64_t slot) const {
     case barrier: return Expected{slot, all};
     case all_gather: return Expected{slot, only(owner(slot))};
     case reduce_scatter: return at(owner(slot), {slot, all});
-    case broadcast: return Expected{slot, only(0)};
-    case reduce: return at(0, {slot, all});
+    case broadcast: return Expected{slot, only(root_)};
+    case reduce: return at(root_, {slot, all});
     case all_to_all: return Expected{member * block_size() + slot % block_size(), only(owner(slot))};
-    case gather: return at(0, {slot, only(owner(slot))});
-    case scatter: return at(owner(slot), {slot, only(0)});
+    case gather: return at(root_, {slot, only(owner(slot))});
+    case scatter: return at(owner(slot), {slot, only(root_)});
     case send_recv: return Expected{slot, only((member + members_ - 1) % members_)};
   }
   return std::nullopt;

@@ -15,11 +15,14 @@ struct Expected {
   IndexRange members;
 };
 
-/// A buffer is one block of slots for each member, where the collective has blocks. The root is member 0.
+/// A buffer is one block of slots for each member, where the collective has blocks.
 class Goal {
  public:
-  Goal(Collective collective, int members, std::int64_t slots)
-      : collective_{collective}, members_{members}, slots_{slots} {}
+  Goal(Collective collective, int members, std::int64_t slots, int root = 0)
+      : collective_{collective}, members_{members}, slots_{slots}, root_{root} {}
+
+  int members() const { return members_; }
+  std::int64_t slots() const { return slots_; }
 
   /// Whether the slots divide into blocks, if they must.
   bool is_well_formed() const;
@@ -36,6 +39,7 @@ class Goal {
   Collective collective_;
   int members_;
   std::int64_t slots_;
+  int root_;
 };
 
 }  // namespace collsim

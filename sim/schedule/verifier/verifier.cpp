@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/schedule/verifier/listed.h"
 #include "sim/schedule/verifier/memory.h"
 
 namespace collsim {
@@ -16,7 +17,7 @@ using Kind = Flaw::Kind;
 struct Message {
   Moment moment;
   Action action = Action::copy;
-  std::vector<std::pair<Address, Contents>> slots;
+  std::vector<std::pair<Address, Sum>> slots;
   std::shared_ptr<const Knowledge> knowledge;
 };
 
@@ -56,7 +57,7 @@ std::vector<std::vector<std::int32_t>> receiving_lanes(const Program& program) {
 class Execution {
  public:
   Execution(const Program& program, const Goal& goal)
-      : program_{program}, memory_{goal, program.members, program.slots}, receiving_lanes_{receiving_lanes(program)} {
+      : program_{program}, memory_{goal}, receiving_lanes_{receiving_lanes(program)} {
     for (std::int32_t index = 0; index < std::ssize(program.lanes); ++index) {
       const Program::Lane& lane = program.lanes[index];
       for (int member = lane.members.first; member < lane.members.end; ++member) {
@@ -166,7 +167,7 @@ class Execution {
       return Address{static_cast<int>(member), place.buffer, place.index.evaluate(bindings)};
     };
     for (const std::int64_t count = payload.count.evaluate(bindings); bindings.item < count; ++bindings.item) {
-      const Contents contents =
+      const Sum contents =
           memory_.read(address(bindings.self, payload.source), {runner, message.moment, *message.knowledge});
       message.slots.emplace_back(address(bindings.peer, payload.target), contents);
     }
@@ -211,6 +212,7 @@ std::optional<Flaw> verify(const Program& program, Collective collective) {
   if (!goal.is_well_formed()) {
     return Flaw{.cause = fmt::format("{} slots do not divide among {} members", program.slots, program.members)};
   }
+  if (program.listing) return verify(*program.listing, goal);
   try {
     Execution{program, goal}.run();
   } catch (const Flaw& flaw) {

@@ -12,7 +12,8 @@ namespace collsim {
 /// Runs the program on symbols, and gives the first thing that goes wrong.
 ///
 /// A transfer reads its slots when it is issued. It lands in the receiver's slots when the first lane that waits for
-/// it does so, or at the end if none does, as if it had sat in the connection's buffer until then.
+/// it does so, or at the end if none does, as if it had sat in the connection's buffer until then. A program that
+/// was built from a listing is verified as that, which takes linear time.
 std::optional<Flaw> verify(const Program& program, Collective collective);
 
 /// Verifies each program, and that each channel has one distinct rank for each member. Chunks share no data, so one
