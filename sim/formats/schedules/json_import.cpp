@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "sim/core/quantity_text.h"
+#include "sim/formats/schedules/file_limits.h"
+#include "sim/formats/schedules/json_format.h"
+#include "sim/formats/schedules/json_object.h"
+#include "sim/schedule/verifier/listed.h"
+
+namespace collsim {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int most_number = 1 << 30;
+constexpr int most_chunks = 1 << 20;
+constexpr std::int64_t most_slots_moved = 8 * most_slots_verified;
+
+/// A transfer as it was read, before its part is known.
+struct Entry {
+  Transfer transfer;
+  std::vector<SlotRun> runs;
+  std::string id;
+  std::vector<std::string> after;
+  int line = 0;
+};
+
+SlotList slots_at(const JsonObject& object, const Json& value, std::string_view key) {
+  if (!value.contains(key) || !value.at(key).is_array()) return parse_slots(object.text(key), object.where());
+  std::vector<std::string> items;
+  for (const Json& item : object.list(key)) items.push_back(object.text_of(item, key));
+  return parse_slots(fmt::to_string(fmt::join(items, ",")), object.where());
+}
+
+std::vector<SlotRun> paired(SlotList source, SlotList target, const Location& where) {
+  std::vector<SlotRun> runs;
+  auto from = source.ranges.begin();
+  auto to = target.ranges.begin();
+  while (from != source.ranges.end() && to != target.ranges.end()) {
+    const std::int32_t count = std::min(from->size(), to->size());
+    extend(runs, {from->first, to->first, count});
+    if ((from->first += count) == from->end) ++from;
+    if ((to->first += count) == to->end) ++to;
+  }
+  if (from != source.ranges.end() || to != target.ranges.end())
+    throw InputError{where, "'slots' and 'into' must name equally many slots"};
+  return runs;
+}
+
+Entry entry_of(const Json& value, const std::string& path) {
+  const JsonObject object{value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "lane", "id", "after"}};
+  const SlotList source = slots_at(object, value, "slots");
+  SlotList target = object.has("into") ? slots_at(object, value, "into") : source;
+  if (!object.has("into") && source.buffer == Buffer::input) target.buffer = Buffer::output;
+  Entry entry{.transfer = {.from = object.integer("from", 0, most_number),
+                           .to = object.integer("to", 0, most_number),
+                           .step = object.integer("step", 0, most_number),
+                           .lane = object.integer("lane", 0, most_number, 0),
+                           .source = source.buffer,
+                           .target = target.buffer},
+              .runs = paired(source, target, object.where()),
+              .id = object.has("id") ? object.text("id") : "",
+              .line = object.where().line};
+  if (object.has("action"))
+    entry.transfer.action = row_named(action_names, object.text("action"), "action", object.where()).value;
+  for (const Json& id : object.list("after")) entry.after.push_back(object.text_of(id, "after"));
+  return entry;
+}
+
+/// Names a member by its rank on the part's first channel.
+class RankTerms final : public Terms {
+ public:
+  explicit RankTerms(const std::vector<Rank>& ranks) : ranks_{ranks} {}
+  std::string member(int member) const override { return fmt::format("rank {}", ranks_[member]); }
+
+ private:
+  const std::vector<Rank>& ranks_;
+};
+
+class Reader {
+ public:
+  Reader(const std::string& path, const Topology& topology) : path_{path}, topology_{topology} {}
+
+  StoredSchedule read(const std::string& text) {
+    const Json document = parse_with_lines(text, path_, "transfers", [this](const Json& value) {
+      entries_.push_back(entry_of(value, path_));
+      if (std::ssize(entries_) > most_transfers_in_a_file)
+        throw InputError{{path_}, fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
+      return entries_.size() - 1;
+    });
+    require_our_format(document);
+    const JsonObject root{document, path_, "schedule",
+                          {"format", "version", "name", "collective", "ranks", "min_size", "max_size", "stages", "chunks", "parts"}};
+    read_header(root);
+    const std::vector<JsonObject> parts = root.objects("parts", "part", {"slots", "channels", "transfers"});
+    if (parts.empty()) throw InputError{root.where(), "'parts' must list at least one part"};
+    for (const JsonObject& part : parts) read_part(part);
+
+    Bytes whole;
+    for (const Part& part : stored_.schedule.parts) whole += part.size;
+    stored_.schedule = stored_.flaw ? Schedule{} : stored_.schedule.scaled(1_B / whole, root.integer("chunks", 1, most_chunks, 1));
+    return std::move(stored_);
+  }
+
+ private:
+  void require_our_format(const Json& document) const {
+    if (!document.is_object() || document.value("format", Json{}) != std::string{json_format_name})
+      throw InputError{{path_, 1}, fmt::format(R"(a schedule in JSON starts with "format": "{}")", json_format_name)};
+    if (document.value("version", Json{}) != json_format_version)
+      throw InputError{{path_, 1}, fmt::format(R"(this collsim reads only schedules of "version": {})", json_format_version)};
+  }
+
+  void read_header(const JsonObject& root) {
+    if (root.has("name")) stored_.name = root.text("name");
+    stored_.collective = row_named(collective_names, root.text("collective"), "collective", root.where()).value;
+    stored_.ranks = root.integer("ranks", 1, most_slots_verified);
+    stored_.stages = root.integer("stages", 1, most_chunks, 1);
+    if (root.has("stages") && root.has("chunks")) throw InputError{root.where(), "give 'stages' or 'chunks', not both"};
+    if (root.has("min_size")) stored_.least_size = parse_size(root.text("min_size"), root.where());
+    if (root.has("max_size")) stored_.most_size = parse_size(root.text("max_size"), root.where());
+  }
+
+  void read_part(const JsonObject& object) {
+    const int slots = object.integer("slots", 1, most_number);
+    require_verifiable(stored_.ranks, slots, object.where());
+    const Goal goal{stored_.collective, stored_.ranks, slots};
+    if (!goal.is_well_formed())
+      throw InputError{object.where(), fmt::format("{} slots do not divide among {} ranks", slots, stored_.ranks)};
+
+    std::vector<Part>& parts = stored_.schedule.parts;
+    const std::size_t first = parts.size();
+    for (const JsonObject& channel : object.objects("channels", "channel", {"share", "ranks", "out_nics", "in_nics"}))
+      add_channel(channel);
+    if (parts.size() == first) parts.push_back({.channel = {in_order()}, .size = 1_B});
+    for (const Part& part : std::span{parts}.subspan(first)) require_same_roles(part.channel.ranks, object.where());
+
+    const Json& indexes = object.list("transfers");
+    Listing listing = listing_of(indexes, slots);
+    const std::vector<Rank>& ranks = parts[first].channel.ranks;
+    const RankTerms terms{ranks};
+    if (const std::optional<Flaw> flaw = stored_.flaw ? std::nullopt : verify(listing, goal, terms)) {
+      stored_.flaw = {.kind = flaw->kind,
+                      .line = flaw->transfer ? entries_[indexes[*flaw->transfer].get<std::size_t>()].line : object.where().line,
+                      .rank = ranks[flaw->member],
+                      .step = flaw->moment ? std::optional{flaw->moment->step} : std::nullopt,
+                      .chunk = flaw->slot ? terms.place(*flaw->slot) : "",
+                      .cause = flaw->cause};
+    }
+    if (stored_.flaw) return;
+    const auto program = std::make_shared<const Program>(build(std::move(listing)));
+    for (Part& part : std::span{parts}.subspan(first)) part.program = program;
+  }
+
+  std::vector<Rank> in_order() const {
+    std::vector<Rank> ranks(stored_.ranks);
+    std::iota(ranks.begin(), ranks.end(), 0);
+    return ranks;
+  }
+
+  /// The verifier sees members, so it can't see channels that disagree on the root, or on who is next.
+  void require_same_roles(const std::vector<Rank>& ranks, const Location& where) const {
+    if (has_root(stored_.collective) && ranks.front() != stored_.root())
+      throw InputError{where, fmt::format("every channel must list the root, rank {}, first", stored_.root())};
+    for (int member = 0; stored_.collective == Collective::send_recv && member < stored_.ranks; ++member) {
+      if (ranks[member] != (ranks.front() + member) % stored_.ranks)
+        throw InputError{where, "a channel of send-recv must list the ranks in order"};
+    }
+  }
+
+  void add_channel(const JsonObject& object) {
+    Channel channel;
+    for (const Json& rank : object.list("ranks")) {
+      channel.ranks.push_back(static_cast<Rank>(
+          parse_integer(object.text_of(rank, "ranks"), 0, stored_.ranks - 1, "a rank", object.where())));
+    }
+    std::vector<Rank> sorted = channel.ranks;
+    std::ranges::sort(sorted);
+    if (!object.has("ranks")) {
+      channel.ranks = in_order();
+    } else if (sorted != in_order()) {
+      throw InputError{object.where(), fmt::format("'ranks' must list each of the {} ranks once", stored_.ranks)};
+    }
+    read_nics(object, "out_nics", &NicPins::out, channel);
+    read_nics(object, "in_nics", &NicPins::in, channel);
+    const double share = object.has("share") ? parse_positive(object.text("share"), "share", object.where()) : 1;
+    stored_.schedule.parts.push_back({.channel = std::move(channel), .size = 1_B * share});
+  }
+
+  void read_nics(const JsonObject& object, std::string_view key, std::optional<DeviceId> NicPins::*end, Channel& channel) {
+    const Json& names = object.list(key);
+    if (names.empty()) return;
+    if (names.size() != channel.ranks.size())
+      throw InputError{object.where(), fmt::format("'{}' must have a name, or null, for each rank", key)};
+    channel.nics.resize(names.size());
+    for (std::size_t member = 0; member < names.size(); ++member) {
+      if (!names[member].is_null()) channel.nics[member].*end = nic_named(object.text_of(names[member], key));
+    }
+  }
+
+  /// A schedule is right on any machine, so a NIC that this one lacks is no error.
+  std::optional<DeviceId> nic_named(const std::string& name) {
+    if (devices_.empty()) {
+      for (DeviceId id = 0; id < std::ssize(topology_.devices); ++id) devices_[topology_.devices[id].name] = id;
+    }
+    if (const auto found = devices_.find(name); found != devices_.end()) return found->second;
+    if (stored_.warnings.empty())
+      stored_.warnings.push_back(fmt::format("{} has no {}; routing picks the NICs that it lacks", topology_.name, name));
+    return std::nullopt;
+  }
+
+  Listing listing_of(const Json& indexes, int slots) {
+    std::map<std::string_view, std::int32_t> ids;
+    for (std::int32_t place = 0; place < std::ssize(indexes); ++place) {
+      const Entry& entry = entries_[indexes[place].get<std::size_t>()];
+      check_ranges(entry);
+      if (!entry.id.empty() && !ids.emplace(entry.id, place).second)
+        throw InputError{{path_, entry.line}, fmt::format("another transfer has the id '{}'", entry.id)};
+    }
+    Listing listing{.members = stored_.ranks, .slots = slots};
+    for (const Json& index : indexes) {
+      const Entry& entry = entries_[index.get<std::size_t>()];
+      std::vector<std::int32_t> after;
+      for (const std::string& id : entry.after) {
+        if (!ids.contains(id))
+          throw InputError{{path_, entry.line}, fmt::format("no transfer of this part has the id '{}'", id)};
+        after.push_back(ids[id]);
+      }
+      listing.add(entry.transfer, entry.runs, after);
+    }
+    return listing;
+  }
+
+  void check_ranges(const Entry& entry) {
+    const Location where{path_, entry.line};
+    if (const int member = std::max(entry.transfer.from, entry.transfer.to); member >= stored_.ranks)
+      throw InputError{where, fmt::format("there is no rank {}; they are 0 to {}", member, stored_.ranks - 1)};
+    for (const SlotRun& run : entry.runs) {
+      require_verifiable(stored_.ranks, std::max(run.source, run.target) + run.count, where);
+      if ((slots_moved_ += run.count) > most_slots_moved)
+        throw InputError{where, fmt::format("the transfers move more slots than the limit of {}", most_slots_moved)};
+    }
+  }
+
+  const std::string& path_;
+  const Topology& topology_;
+  std::map<std::string_view, DeviceId> devices_;
+  std::vector<Entry> entries_;
+  std::int64_t slots_moved_ = 0;
+  StoredSchedule stored_;
+};
+
+}  // namespace
+
+StoredSchedule import_json(const std::string& text, const std::string& path, const Topology& topology) {
+  return Reader{path, topology}.read(text);
+}
+
+}  // namespace collsim
