@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sim/core/error.h"
@@ -40,6 +41,14 @@ struct Arguments {
   std::vector<Value> all(const Option& option) const;
 };
 
+/// What a command prints. One that never says no can return plain text.
+struct Answer {
+  Answer(std::string output, bool says_no = false) : text{std::move(output)}, is_no{says_no} {}
+
+  std::string text;
+  bool is_no;  ///< As for a wrong schedule. The text is printed all the same, and the exit status is 1.
+};
+
 struct Command {
   std::string_view name;
   bool is_program = false;                 ///< It is a program of its own, and no subcommand of `collsim`.
@@ -49,7 +58,7 @@ struct Command {
   std::vector<std::string_view> examples;
   std::vector<OptionGroup> option_groups;
   /// Gives the whole output, so that a failure prints none of it.
-  std::string (*execute)(const Arguments&) = nullptr;
+  std::function<Answer(const Arguments&)> execute;
 };
 
 /// Checks the names of the options and, unless help is asked for, the number of operands.
@@ -58,12 +67,5 @@ std::string help_text(const Command& command);
 
 /// Every command takes it.
 inline constexpr Option help_option{"help", "", "show this help", 'h'};
-
-Command run_command();
-Command compare_command();
-Command explain_command();
-Command replay_command();
-Command topology_command();
-Command list_command();
 
 }  // namespace collsim

@@ -35,7 +35,7 @@ Command compare_command() {
       .name = "compare",
       .operands = {"TOPOLOGY"},
       .summary = "Which algorithm is fastest at each size?",
-      .details = "Runs every algorithm that applies. With no size, it sweeps 1 KiB to 1 GiB.",
+      .details = "Runs every algorithm that applies, beside any --schedule. With no size, it sweeps 1 KiB to 1 GiB.",
       .examples = {"collsim compare dgx-h100",
                    "collsim compare fat-tree --algorithm ring,rabenseifner --placement random -b 1M -f 4",
                    "collsim compare ascend-910b-cut --score 1K,1M,1G"},

@@ -11,7 +11,7 @@ namespace {
 std::string execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const Topology topology = read_topology(arguments);
-  const RunRequest request = read_request(arguments, topology, {1_GiB});
+  const RunRequest request = read_single_request(arguments, topology, {1_GiB});
   return report_explanations(topology, explain(topology, request), format);
 }
 

@@ -9,8 +9,9 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/verify.h"
 #include "sim/core/names.h"
-#include "tools/command.h"
+#include "tools/commands.h"
 #include "tools/interrupt.h"
 #include "tools/options.h"
 #include "tools/output.h"
@@ -19,46 +20,56 @@
 namespace collsim {
 namespace {
 
+constexpr int exit_no = 1;
 constexpr int exit_refused = 2;
 constexpr int exit_internal_error = 70;  // EX_SOFTWARE of sysexits.h
 
 std::string overview(const std::vector<Command>& commands) {
   std::string text = "Usage: collsim COMMAND [OPTIONS]\n\nSimulates collective communication.\n\nCommands:\n";
-  for (const Command& command : commands) text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  for (const Command& command : commands) text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   return text + fmt::format("\nExample:\n  {}\n\nSee also: collsim COMMAND --help, collsim --version\n",
                             commands.front().examples.front());
 }
 
-std::string answer(const Command& command, const Arguments& arguments) {
+Answer answer(const Command& command, const Arguments& arguments) {
   const ProgressLine line{program_progress()};
-  std::string text = command.execute(arguments);
+  Answer given = command.execute(arguments);
   program_progress().advance(0);  // Ctrl-C may have come since the simulation last looked.
-  return text;
+  return given;
 }
 
-void execute(const Command& command, const Arguments& arguments) {
-  if (arguments.has(help_option)) return write_standard_output(help_text(command));
-  const std::optional<Value> path = arguments.one(output_option);
-  if (!path) return write_standard_output(answer(command, arguments));
-  const OutputFile file{path->text};
-  file.write(answer(command, arguments));
+int print(std::string_view text) {
+  write_standard_output(text);
+  return 0;
 }
 
-void dispatch(const std::vector<std::string>& words) {
-  const std::vector<Command> commands{run_command(),    compare_command(),  explain_command(),
-                                      replay_command(), topology_command(), list_command()};
+int execute(const Command& command, const Arguments& arguments) {
+  if (arguments.has(help_option)) return print(help_text(command));
+  std::optional<OutputFile> file;
+  if (const std::optional<Value> path = arguments.one(output_option)) file.emplace(path->text);
+  const Answer given = answer(command, arguments);
+  if (file) {
+    file->write(given.text);
+  } else {
+    write_standard_output(given.text);
+  }
+  return given.is_no ? exit_no : 0;
+}
+
+/// Gives the exit status.
+int dispatch(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = all_commands();
   if (words.empty()) {
     throw InputError{
         fmt::format("no command; choose one of: {}; or see collsim --help", fmt::join(names_in(commands), ", "))};
   }
   const std::string& first = words.front();
-  if (first == "--version") return write_standard_output("collsim " COLLSIM_VERSION "\n");
+  if (first == "--version") return print("collsim " COLLSIM_VERSION "\n");
   if (first == "--help" || first == "-h" || first == "help") {
-    return write_standard_output(words.size() == 1 ? overview(commands)
-                                                   : help_text(row_named(commands, words[1], "command", {})));
+    return print(words.size() == 1 ? overview(commands) : help_text(row_named(commands, words[1], "command", {})));
   }
   const Command& command = row_named(commands, first, "command", {});
-  execute(command, parse_arguments(command, {words.begin() + 1, words.end()}));
+  return execute(command, parse_arguments(command, {words.begin() + 1, words.end()}));
 }
 
 }  // namespace
@@ -72,10 +83,12 @@ int main(int argc, char** argv) {
   try {
     spdlog::set_default_logger(spdlog::stderr_color_mt("collsim"));
     spdlog::set_pattern("%n: %^%l%$: %v");
-    collsim::dispatch({argv + 1, argv + argc});
-    return 0;
+    return collsim::dispatch({argv + 1, argv + argc});
   } catch (const collsim::Interrupted&) {
     collsim::end_as_interrupted();
+  } catch (const collsim::WrongSchedule& error) {
+    spdlog::error(error.what());
+    return collsim::exit_no;
   } catch (const collsim::InputError& error) {
     spdlog::error(error.what());
     return collsim::exit_refused;

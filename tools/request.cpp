@@ -1,5 +1,6 @@
 #include "tools/request.h"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <optional>
@@ -9,10 +10,12 @@
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/placement.h"
+#include "sim/analysis/stored_plans.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/matrix_csv.h"
 #include "sim/formats/rank_list.h"
+#include "sim/formats/schedule_file.h"
 #include "sim/topology/kinds.h"
 #include "tools/options.h"
 #include "tools/sizes.h"
@@ -22,12 +25,8 @@ namespace {
 
 constexpr int most_channels = 1024;
 
-constexpr Option collective_option{"collective", "NAME", "one from `collsim list` (default: all-reduce)"};
-constexpr Option channels_option{"channels", "K",
-                                 "run K copies at once, on 1/K of the data each (default: the library's count, or 1)"};
 constexpr Option datatype_option{"datatype", "TYPE", "as in nccl-tests (default: float); it can rule out NVLS", 'd'};
 constexpr Option operation_option{"op", "OP", "as in nccl-tests (default: sum); it can rule out NVLS", 'o'};
-constexpr Option root_option{"root", "N", "the root's position in its group, from 0 (default: 0)", 'r'};
 constexpr Option matrix_option{"matrix", "FILE", "an uneven all-to-all: a square CSV of sizes, a row a sender"};
 
 constexpr Option ranks_option{"ranks", "LIST", "those that take part, such as 0-7,12; kept in order if not ascending"};
@@ -136,21 +135,52 @@ LibraryOptions read_library_options(const Arguments& arguments, const Topology& 
   return options;
 }
 
+/// The file says which collective it is and, by what it computes, which rank is the root. Options may only agree.
+void read_schedule(const Arguments& arguments, const Topology& topology, RunRequest& request) {
+  const std::string path = arguments.one(schedule_option)->text;
+  if (arguments.has(matrix_option)) throw InputError{{"--matrix"}, "a schedule file has sizes of its own"};
+  const std::optional<Collective> asked =
+      arguments.has(collective_option) ? std::optional{request.collective} : std::nullopt;
+  request.schedule = std::make_shared<const StoredSchedule>(load_schedule(path, topology, asked));
+  const StoredSchedule& stored = *request.schedule;
+  if (stored.flaw) return;
+  if (asked && asked != stored.collective)
+    throw InputError{{"--collective"}, fmt::format("{} is for {}", path, name_of(collective_names, stored.collective))};
+  const std::optional<Value> root = arguments.one(root_option);
+  if (root && has_root(stored.collective) && root->text != std::to_string(stored.root()))
+    throw InputError{root->where, fmt::format("the root of {} is {}", path, stored.root())};
+
+  request.collective = stored.collective;
+  request.root = stored.root();
+  request.algorithm = result_name(stored);
+  for (const std::string& warning : stored.warnings) spdlog::warn("{}: {}", path, warning);
+}
+
+void warn_of_sizes_out_of_range(const StoredSchedule& stored, const std::vector<Bytes>& sizes) {
+  const Bytes least = stored.least_size.value_or(Bytes{});
+  const Bytes most = stored.most_size.value_or(Bytes::infinite());
+  if (std::ranges::all_of(sizes, [&](Bytes size) { return least <= size && size <= most; })) return;
+  spdlog::warn("{} is meant for sizes from {} {}; it is timed at the others all the same", stored.path, readable(least),
+               stored.most_size ? "to " + readable(most) : "on");
+}
+
 }  // namespace
+
+OptionGroup rank_options() { return {"Ranks", {ranks_option, placement_option, split_option}}; }
 
 std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes,
                                          const Option& format) {
   OptionGroup sizes = size_options();
   sizes.options.insert(sizes.options.end(), more_sizes.begin(), more_sizes.end());
-  return {
-      {"Collective",
-       {collective_option, algorithm, channels_option, root_option, matrix_option, datatype_option, operation_option}},
-      {"Library", {library_option, version_option, launch_option, env_option}},
-      sizes,
-      {"Ranks", {ranks_option, placement_option, split_option}},
-      topology_options(),
-      simulation_options(),
-      output_options(format)};
+  return {{"Collective",
+           {collective_option, algorithm, schedule_option, channels_option, root_option, matrix_option, datatype_option,
+            operation_option}},
+          {"Library", {library_option, version_option, launch_option, env_option}},
+          sizes,
+          rank_options(),
+          topology_options(),
+          simulation_options(),
+          output_options(format)};
 }
 
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
@@ -158,6 +188,7 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
                      .sizes = read_sizes(arguments),
                      .library = read_library_options(arguments, topology),
                      .options = read_simulation_options(arguments)};
+  if (arguments.has(schedule_option)) read_schedule(arguments, topology, request);
   if (const std::optional<Value> value = arguments.one(algorithm_option)) request.algorithm = value->text;
   if (const std::optional<Value> value = arguments.one(channels_option)) {
     request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
@@ -170,7 +201,14 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
   }
   if (request.collective == Collective::barrier) usual_sizes = {Bytes{}};
   if (request.sizes.empty()) request.sizes = std::move(usual_sizes);
+  if (request.schedule && !request.schedule->flaw) warn_of_sizes_out_of_range(*request.schedule, request.sizes);
   return request;
+}
+
+RunRequest read_single_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
+  if (arguments.has(schedule_option) && arguments.has(algorithm_option))
+    throw InputError{{"--schedule"}, "it runs in place of --algorithm; `collsim compare` takes both"};
+  return read_request(arguments, topology, std::move(usual_sizes));
 }
 
 }  // namespace collsim

@@ -9,8 +9,17 @@
 
 namespace collsim {
 
+inline constexpr Option collective_option{"collective", "NAME", "one from `collsim list` (default: all-reduce)"};
+inline constexpr Option channels_option{
+    "channels", "K", "run K copies at once, on 1/K of the data each (default: the library's count, or 1)"};
+inline constexpr Option root_option{"root", "N", "the root's position in its group, from 0 (default: 0)", 'r'};
+inline constexpr Option schedule_option{"schedule", "FILE",
+                                        "a schedule in MSCCL's XML or our JSON; it is verified first"};
 inline constexpr Option algorithm_option{"algorithm", "NAME",
                                          "one from `collsim list`, fastest, or auto (default): the library's choice"};
+
+/// Which ranks take part.
+OptionGroup rank_options();
 
 /// All their groups. A command may bring its own `algorithm` and `format`, of the same names, and more ways to give
 /// sizes.
@@ -20,5 +29,7 @@ std::vector<OptionGroup> request_options(const Option& algorithm = algorithm_opt
 
 /// With no size given, a matrix runs at its own size, a barrier at 0, and anything else at `usual_sizes`.
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes);
+/// The same, for a command that times one thing, and so takes a schedule or an algorithm but not both.
+RunRequest read_single_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes);
 
 }  // namespace collsim

@@ -20,7 +20,7 @@ std::string execute(const Arguments& arguments) {
   const std::optional<Format> format =
       name ? row_named(run_formats, name->text, "format", name->where).value : Format::table;
   const Topology topology = read_topology(arguments);
-  const RunRequest request = read_request(arguments, topology, default_sweep());
+  const RunRequest request = read_single_request(arguments, topology, default_sweep());
   const std::vector<Result> results = run(topology, request);
   return format ? report_results(topology, results, *format) : report_as_nccl_tests(topology, request, results);
 }
@@ -37,7 +37,8 @@ Command run_command() {
                    "collsim run superpod-h100 --set nodes=4 --env NCCL_ALGO=Ring --format nccl-tests",
                    "collsim run fat-tree --collective all-to-all --degrade leaf0:spine0=0.5 -b 1M -e 64M -f 4",
                    "collsim run dgx-h100 --set nodes=4 --split MOD:8 --size 1G",
-                   "collsim run dgx-h100 --matrix examples/moe-dispatch.csv"},
+                   "collsim run dgx-h100 --matrix examples/moe-dispatch.csv",
+                   "collsim run examples/two-leaves.yaml --schedule examples/two-level-all-reduce.json"},
       .option_groups = request_options(algorithm_option, {}, run_format_option),
       .execute = execute,
   };

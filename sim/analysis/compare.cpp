@@ -4,13 +4,16 @@
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/parallel.h"
+#include "sim/analysis/stored_plans.h"
 
 namespace collsim {
 
 Comparison compare(const Topology& topology, const RunRequest& request) {
   const Network network{topology};
   const Study study{network, request};
-  Field field = field_of(study, same_name(request.algorithm, "auto") ? "fastest" : request.algorithm);
+  const bool names_none =
+      same_name(request.algorithm, "auto") || (request.schedule && request.algorithm == result_name(*request.schedule));
+  Field field = field_of(study, names_none ? "fastest" : request.algorithm);
   const std::size_t size_count = request.sizes.size();
 
   std::vector<std::optional<Result>> results(field.contenders.size() * size_count);

@@ -21,7 +21,7 @@ struct Comparison {
   std::vector<LeftOut> left_out;
 };
 
-/// Runs every algorithm that applies, or those in `request.algorithm`, with commas between.
+/// Runs every algorithm that applies, or those in `request.algorithm`, with commas between; and the request's schedule.
 Comparison compare(const Topology& topology, const RunRequest& request);
 
 /// Of several that tie, the first.

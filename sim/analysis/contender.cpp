@@ -23,12 +23,12 @@ Contender::Prepared::Prepared(const Study& study, Plan plan, Observer* observer)
     : stages{plan.stages},
       engine{study.network(), std::move(plan.per_byte), settings_for(study.request().options, observer)} {}
 
-Contender::Contender(const Study& study, const Algorithm& algorithm, Observer* observer)
+Contender::Contender(const Study& study, const Planner& planner, Observer* observer)
     : study_{study},
-      name_{algorithm.name},
+      name_{planner.name},
       is_librarys_{false},
       observer_{observer},
-      recipe_at_{study.recipe_for(algorithm)} {}
+      recipe_at_{study.recipe_for(planner)} {}
 
 Contender::Contender(const Study& study, std::string name, Observer* observer)
     : study_{study}, name_{std::move(name)}, is_librarys_{true}, observer_{observer}, recipe_at_{[this](Bytes size) {
@@ -56,6 +56,11 @@ Scale Contender::scale_for(const Recipe& recipe, Bytes size) const {
   if (prepared.stages == 1) return {factor};
   const Demand& demand = demand_for(prepared);
   return {factor, best_chunk_count({prepared.stages, demand.longest_latency, demand.busiest * factor})};
+}
+
+Plan Contender::plan(Bytes size) const {
+  const Prepared& prepared = prepare(recipe_at_(size));
+  return {prepared.engine.schedule(), prepared.stages};
 }
 
 Duration Contender::least_time(Bytes size) const {

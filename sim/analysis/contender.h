@@ -18,12 +18,14 @@ namespace collsim {
 /// It plans each distinct recipe once, and keeps its engine. Threads may share it.
 class Contender {
  public:
-  /// One of our algorithms. Throws DoesNotApply.
-  Contender(const Study& study, const Algorithm& algorithm, Observer* observer = nullptr);
+  /// One that is not the library's. Throws DoesNotApply.
+  Contender(const Study& study, const Planner& planner, Observer* observer = nullptr);
   /// One of the library's own; with no name, whichever it picks at each size.
   Contender(const Study& study, std::string name, Observer* observer = nullptr);
 
   std::string_view name() const { return name_; }
+  /// What it would run at that size.
+  Plan plan(Bytes size) const;
   /// It is sure to take at least this long.
   Duration least_time(Bytes size) const;
   /// What timing it adds to the progress.

@@ -7,16 +7,17 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/stored_plans.h"
 #include "sim/core/names.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
 
-/// One of the library's algorithms, or one of ours.
+/// One of the library's algorithms, or one that we plan.
 struct Entrant {
   std::string name;
-  std::optional<Algorithm> ours;
+  std::optional<Planner> ours;
 };
 
 /// Throws DoesNotApply if the library has nothing for the job.
@@ -30,7 +31,7 @@ std::vector<Entrant> librarys_own(const Study& study) {
 void add_ours(const Study& study, std::vector<Entrant>& entrants) {
   for (const Algorithm& algorithm : algorithms_for(study.request().collective)) {
     if (std::ranges::count(entrants, algorithm.name, &Entrant::name) == 0)
-      entrants.push_back({std::string{algorithm.name}, algorithm});
+      entrants.push_back({std::string{algorithm.name}, Planner{std::string{algorithm.name}, algorithm.plan}});
   }
 }
 
@@ -82,9 +83,7 @@ Field named_field(const Study& study, const std::string& list, const std::vector
                                field.left_out.front().reason, fmt::join(usable, ", "))};
 }
 
-}  // namespace
-
-Field field_of(const Study& study, const std::string& algorithms, Observer* observer) {
+Field field_of_algorithms(const Study& study, const std::string& algorithms, Observer* observer) {
   const bool is_auto = same_name(algorithms, "auto");
   std::vector<Entrant> entrants;
   try {
@@ -103,6 +102,23 @@ Field field_of(const Study& study, const std::string& algorithms, Observer* obse
   if (entrants.empty() || !study.request().leaves_out_ours) add_ours(study, entrants);
   if (is_auto || same_name(algorithms, "fastest")) return planned(study, entrants, observer);
   return named_field(study, algorithms, entrants, observer);
+}
+
+Planner planner_of(const StoredSchedule& stored) {
+  const int chunks = stored.schedule.parts.front().chunks;
+  return {result_name(stored), [&stored](const Job& job) { return plan_of(stored, job); },
+          chunks > 1 ? std::optional{chunks} : std::nullopt, stored.protocol};
+}
+
+}  // namespace
+
+Field field_of(const Study& study, const std::string& algorithms, Observer* observer) {
+  const StoredSchedule* stored = study.request().schedule.get();
+  if (stored == nullptr) return field_of_algorithms(study, algorithms, observer);
+  const bool is_alone = same_name(algorithms, "auto") || algorithms == result_name(*stored);
+  Field field = is_alone ? Field{.is_named = true} : field_of_algorithms(study, algorithms, observer);
+  field.contenders.insert(field.contenders.begin(), std::make_unique<Contender>(study, planner_of(*stored), observer));
+  return field;
 }
 
 std::string too_large_reason(std::string_view algorithm) {

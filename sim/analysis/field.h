@@ -24,7 +24,8 @@ struct Field {
 };
 
 /// `fastest` names every algorithm that applies, and so does `auto` where the library makes no choice. Naming one that
-/// does not apply is an InputError. The library's own come first, and hide ours of the same name.
+/// does not apply is an InputError. The library's own come first, and hide ours of the same name. A request's
+/// schedule comes before them all, and is alone under `auto` or its own name.
 Field field_of(const Study& study, const std::string& algorithms, Observer* observer = nullptr);
 
 /// Says why an algorithm went over the budget.

@@ -1,6 +1,7 @@
 // What users ask of a collective.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "sim/libraries/library.h"
 #include "sim/schedule/collective.h"
 #include "sim/schedule/size_matrix.h"
+#include "sim/schedule/stored.h"
 
 namespace collsim {
 
@@ -42,6 +44,9 @@ struct RunRequest {
   std::optional<SizeMatrix> matrix;  ///< Makes an all-to-all uneven. It is scaled so that its largest row is the size.
   LibraryOptions library;
   SimulationOptions options;
+  /// From a file; the collective and the root must be its own. `auto` is then this alone, and any other `algorithm`
+  /// runs beside it.
+  std::shared_ptr<const StoredSchedule> schedule;
 };
 
 }  // namespace collsim

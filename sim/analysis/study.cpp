@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/verify.h"
 #include "sim/bounds/group_choice.h"
 #include "sim/routing/groups.h"
 #include "sim/topology/kinds.h"
@@ -30,6 +31,10 @@ Recipe together(std::vector<Recipe> recipes) {
     return sum;
   };
   return all;
+}
+
+void require_right(const StoredSchedule& stored, std::size_t group_size) {
+  if (const std::optional<FileFlaw> flaw = flaw_for(stored, group_size)) throw WrongSchedule{stored, *flaw};
 }
 
 void check(const Job& job) {
@@ -67,6 +72,7 @@ Study::Study(const Network& network, const RunRequest& request)
     throw InputError{{"--matrix"}, "a matrix of sizes is for all-to-all only"};
   }
   for (std::size_t group = 0; group < groups_.size(); ++group) {
+    if (request.schedule) require_right(*request.schedule, groups_[group].size());
     check(job_of(group));
     rank_count_ += static_cast<int>(groups_[group].size());
   }
@@ -108,17 +114,32 @@ std::vector<Recipe> Study::recipes(Bytes size) const {
   return recipes;
 }
 
-std::function<Recipe(Bytes size)> Study::recipe_for(const Algorithm& algorithm) const {
+std::shared_ptr<const Study::OtherSessions> Study::with_protocol(const std::string& protocol) const {
+  const auto sets_protocol = [](const std::string& setting) { return setting.starts_with("NCCL_PROTO="); };
+  if (library_ != LibraryName::nccl || protocol.empty() ||
+      std::ranges::any_of(request_.library.environment, sets_protocol))
+    return nullptr;
+  const auto other = std::make_shared<OtherSessions>(OtherSessions{request_.library});
+  other->options.environment.push_back("NCCL_PROTO=" + protocol);
+  for (std::size_t group = 0; group < groups_.size(); ++group)
+    other->sessions.push_back(
+        open_session(library_, {job_of(group), request_.collective, request_.channels, other->options}));
+  return other;
+}
+
+std::function<Recipe(Bytes size)> Study::recipe_for(const Planner& planner) const {
   const auto plans = std::make_shared<std::vector<Plan>>();
-  for (std::size_t group = 0; group < groups_.size(); ++group) plans->push_back(algorithm.plan(job_of(group)));
-  return [this, plans, name = algorithm.name](Bytes size) {
+  for (std::size_t group = 0; group < groups_.size(); ++group) plans->push_back(planner.plan(job_of(group)));
+  const auto own = with_protocol(planner.protocol);
+  return [this, plans, own, name = planner.name, chunks = planner.chunks](Bytes size) {
     std::vector<Recipe> recipes;
     for (std::size_t group = 0; group < plans->size(); ++group) {
       Plan& plan = (*plans)[group];
-      recipes.push_back(session() != nullptr ? sessions_[group]->adopt(name, plan, size)
-                                             : Recipe{.algorithm = std::string{name},
+      recipes.push_back(session() != nullptr ? (own ? own->sessions : sessions_)[group]->adopt(name, plan, size)
+                                             : Recipe{.algorithm = name,
                                                       .channels = request_.channels.value_or(1),
                                                       .plan = [&plan] { return std::move(plan); }});
+      if (chunks) recipes.back().chunks = std::max(chunks, recipes.back().chunks);
     }
     return together(std::move(recipes));
   };

@@ -18,10 +18,18 @@ namespace collsim {
 /// Those that are not cut.
 std::vector<Rank> working_ranks(const Topology& topology);
 
+/// Makes plans that are not a library's: one of our algorithms, or a schedule from a file.
+struct Planner {
+  std::string name;
+  std::function<Plan(const Job& job)> plan;
+  std::optional<int> chunks;  ///< If the number is fixed.
+  std::string protocol;       ///< NCCL's, if that is fixed.
+};
+
 /// Threads may share a study. The network and the request must outlive it.
 class Study {
  public:
-  /// Throws an InputError if the request can't be met by any algorithm.
+  /// Throws an InputError if the request can't be met by any algorithm, and WrongSchedule for a wrong one.
   Study(const Network& network, const RunRequest& request);
 
   const Network& network() const { return network_; }
@@ -33,8 +41,8 @@ class Study {
 
   /// These are for all the groups at once, and throw DoesNotApply. The library's own recipes, its choice first:
   std::vector<Recipe> recipes(Bytes size) const;
-  /// And one of our algorithms, at the library's costs. Under `ideal`, its plan can be asked for only once.
-  std::function<Recipe(Bytes size)> recipe_for(const Algorithm& algorithm) const;
+  /// And one that is not the library's, at its costs. Under `ideal`, its plan can be asked for only once.
+  std::function<Recipe(Bytes size)> recipe_for(const Planner& planner) const;
 
   /// What a rank's buffer really holds: a barrier's holds nothing.
   Bytes data_in(Bytes size) const { return request_.collective == Collective::barrier ? Bytes{} : size; }
@@ -42,6 +50,14 @@ class Study {
   Result result_of(Bytes size, const Outcome& outcome, int calls, bool in_switches) const;
 
  private:
+  struct OtherSessions {
+    LibraryOptions options;
+    std::vector<std::unique_ptr<const Session>> sessions;  ///< For each group.
+  };
+
+  /// Sessions that are held to one protocol, while the study's own still choose. Null if the library has no such thing,
+  /// or the user has chosen.
+  std::shared_ptr<const OtherSessions> with_protocol(const std::string& protocol) const;
   Job job_of(std::size_t group) const;
   Bound bound_at(Bytes size, int calls, bool in_switches) const;
   const SizeMatrix* matrix() const { return request_.matrix ? &*request_.matrix : nullptr; }

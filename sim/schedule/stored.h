@@ -22,6 +22,20 @@ struct FileFlaw {
   std::string cause;
 };
 
+inline constexpr auto flaw_kinds = std::to_array<Named<Flaw::Kind>>({
+    {"invalid step", Flaw::Kind::malformed},
+    {"unready read", Flaw::Kind::unready_read},
+    {"lost contribution", Flaw::Kind::lost_contribution},
+    {"doubled contribution", Flaw::Kind::doubled_contribution},
+    {"wrong data", Flaw::Kind::wrong_data},
+    {"race", Flaw::Kind::race},
+    {"deadlock", Flaw::Kind::deadlock},
+    {"wrong rank count", Flaw::Kind::wrong_rank_count},
+});
+
+/// Such as "ring.xml:14: race at rank 0, block 2, step 1: o[3] is also written by ...".
+std::string describe(const FileFlaw& flaw, const std::string& path);
+
 struct StoredSchedule {
   std::string name;
   Collective collective = Collective::all_reduce;

@@ -17,8 +17,8 @@ inline constexpr std::int64_t most_slots_verified = 1 << 25;
 
 inline void require_verifiable(std::int64_t ranks, std::int64_t slots, const Location& where) {
   if (ranks * slots <= most_slots_verified) return;
-  throw InputError{where, fmt::format("{} ranks with {} slots each are too many to verify; the limit is {} in all", ranks,
-                                      slots, most_slots_verified)};
+  throw InputError{where, fmt::format("{} ranks with {} slots each are too many to verify; the limit is {} in all",
+                                      ranks, slots, most_slots_verified)};
 }
 
 }  // namespace collsim

@@ -28,10 +28,12 @@ std::string transfer_line(const Listing& listing, std::int32_t index, bool is_aw
   std::string line = fmt::format(R"({{"step": {}, "from": {}, "to": {}, "slots": "{}")", transfer.step, transfer.from,
                                  transfer.to, slots_text(source));
   if (slots_text(target) != slots_text(source)) line += fmt::format(R"(, "into": "{}")", slots_text(target));
-  if (transfer.action != Action::copy) line += fmt::format(R"(, "action": "{}")", name_of(action_names, transfer.action));
+  if (transfer.action != Action::copy)
+    line += fmt::format(R"(, "action": "{}")", name_of(action_names, transfer.action));
   if (transfer.lane != 0) line += fmt::format(R"(, "lane": {})", transfer.lane);
   if (is_awaited) line += fmt::format(R"(, "id": {})", index);
-  if (transfer.after.size() > 0) line += fmt::format(R"(, "after": [{}])", fmt::join(transfer.after.of(listing.after), ", "));
+  if (transfer.after.size() > 0)
+    line += fmt::format(R"(, "after": [{}])", fmt::join(transfer.after.of(listing.after), ", "));
   return line + "}";
 }
 
@@ -39,8 +41,10 @@ std::string channel_line(const ListedPart& part, const Channel& channel, const T
   std::string line = fmt::format(R"({{"share": {}, "ranks": [{}])", part.share, fmt::join(part.positions, ", "));
   for (const auto& [key, end] : {std::pair{"out_nics", &NicPins::out}, std::pair{"in_nics", &NicPins::in}}) {
     std::vector<std::string> names;
-    for (const NicPins& pins : channel.nics) names.push_back(pins.*end ? in_quotes(topology.devices[*(pins.*end)].name) : "null");
-    if (std::ranges::count(names, "null") < std::ssize(names)) line += fmt::format(R"(, "{}": [{}])", key, fmt::join(names, ", "));
+    for (const NicPins& pins : channel.nics)
+      names.push_back(pins.*end ? in_quotes(topology.devices[*(pins.*end)].name) : "null");
+    if (std::ranges::count(names, "null") < std::ssize(names))
+      line += fmt::format(R"(, "{}": [{}])", key, fmt::join(names, ", "));
   }
   return line + "}";
 }
@@ -50,8 +54,9 @@ std::string part_text(const Listing& listing, const std::vector<std::string>& ch
   std::vector<std::string> transfers;
   for (const std::int32_t index : listing.in_step_order())
     transfers.push_back(transfer_line(listing, index, awaited.contains(index)));
-  return fmt::format("{{\n    \"slots\": {},\n    \"channels\": [\n      {}\n    ],\n    \"transfers\": [\n      {}\n    ]\n  }}",
-                     listing.slots, fmt::join(channels, ",\n      "), fmt::join(transfers, ",\n      "));
+  return fmt::format(
+      "{{\n    \"slots\": {},\n    \"channels\": [\n      {}\n    ],\n    \"transfers\": [\n      {}\n    ]\n  }}",
+      listing.slots, fmt::join(channels, ",\n      "), fmt::join(transfers, ",\n      "));
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ std::vector<SlotRun> paired(SlotList source, SlotList target, const Location& wh
 }
 
 Entry entry_of(const Json& value, const std::string& path) {
-  const JsonObject object{value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "lane", "id", "after"}};
+  const JsonObject object{
+      value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "lane", "id", "after"}};
   const SlotList source = slots_at(object, value, "slots");
   SlotList target = object.has("into") ? slots_at(object, value, "into") : source;
   if (!object.has("into") && source.buffer == Buffer::input) target.buffer = Buffer::output;
@@ -88,12 +89,16 @@ class Reader {
     const Json document = parse_with_lines(text, path_, "transfers", [this](const Json& value) {
       entries_.push_back(entry_of(value, path_));
       if (std::ssize(entries_) > most_transfers_in_a_file)
-        throw InputError{{path_}, fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
+        throw InputError{{path_},
+                         fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
       return entries_.size() - 1;
     });
     require_our_format(document);
-    const JsonObject root{document, path_, "schedule",
-                          {"format", "version", "name", "collective", "ranks", "min_size", "max_size", "stages", "chunks", "parts"}};
+    const JsonObject root{
+        document,
+        path_,
+        "schedule",
+        {"format", "version", "name", "collective", "ranks", "min_size", "max_size", "stages", "chunks", "parts"}};
     read_header(root);
     const std::vector<JsonObject> parts = root.objects("parts", "part", {"slots", "channels", "transfers"});
     if (parts.empty()) throw InputError{root.where(), "'parts' must list at least one part"};
@@ -101,7 +106,8 @@ class Reader {
 
     Bytes whole;
     for (const Part& part : stored_.schedule.parts) whole += part.size;
-    stored_.schedule = stored_.flaw ? Schedule{} : stored_.schedule.scaled(1_B / whole, root.integer("chunks", 1, most_chunks, 1));
+    stored_.schedule =
+        stored_.flaw ? Schedule{} : stored_.schedule.scaled(1_B / whole, root.integer("chunks", 1, most_chunks, 1));
     return std::move(stored_);
   }
 
@@ -110,7 +116,8 @@ class Reader {
     if (!document.is_object() || document.value("format", Json{}) != std::string{json_format_name})
       throw InputError{{path_, 1}, fmt::format(R"(a schedule in JSON starts with "format": "{}")", json_format_name)};
     if (document.value("version", Json{}) != json_format_version)
-      throw InputError{{path_, 1}, fmt::format(R"(this collsim reads only schedules of "version": {})", json_format_version)};
+      throw InputError{{path_, 1},
+                       fmt::format(R"(this collsim reads only schedules of "version": {})", json_format_version)};
   }
 
   void read_header(const JsonObject& root) {
@@ -142,12 +149,13 @@ class Reader {
     const std::vector<Rank>& ranks = parts[first].channel.ranks;
     const RankTerms terms{ranks};
     if (const std::optional<Flaw> flaw = stored_.flaw ? std::nullopt : verify(listing, goal, terms)) {
-      stored_.flaw = {.kind = flaw->kind,
-                      .line = flaw->transfer ? entries_[indexes[*flaw->transfer].get<std::size_t>()].line : object.where().line,
-                      .rank = ranks[flaw->member],
-                      .step = flaw->moment ? std::optional{flaw->moment->step} : std::nullopt,
-                      .chunk = flaw->slot ? terms.place(*flaw->slot) : "",
-                      .cause = flaw->cause};
+      stored_.flaw = {
+          .kind = flaw->kind,
+          .line = flaw->transfer ? entries_[indexes[*flaw->transfer].get<std::size_t>()].line : object.where().line,
+          .rank = ranks[flaw->member],
+          .step = flaw->moment ? std::optional{flaw->moment->step} : std::nullopt,
+          .chunk = flaw->slot ? terms.place(*flaw->slot) : "",
+          .cause = flaw->cause};
     }
     if (stored_.flaw) return;
     const auto program = std::make_shared<const Program>(build(std::move(listing)));
@@ -189,7 +197,8 @@ class Reader {
     stored_.schedule.parts.push_back({.channel = std::move(channel), .size = 1_B * share});
   }
 
-  void read_nics(const JsonObject& object, std::string_view key, std::optional<DeviceId> NicPins::*end, Channel& channel) {
+  void read_nics(const JsonObject& object, std::string_view key, std::optional<DeviceId> NicPins::*end,
+                 Channel& channel) {
     const Json& names = object.list(key);
     if (names.empty()) return;
     if (names.size() != channel.ranks.size())
@@ -207,7 +216,8 @@ class Reader {
     }
     if (const auto found = devices_.find(name); found != devices_.end()) return found->second;
     if (stored_.warnings.empty())
-      stored_.warnings.push_back(fmt::format("{} has no {}; routing picks the NICs that it lacks", topology_.name, name));
+      stored_.warnings.push_back(
+          fmt::format("{} has no {}; routing picks the NICs that it lacks", topology_.name, name));
     return std::nullopt;
   }
 

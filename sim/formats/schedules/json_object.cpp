@@ -56,7 +56,9 @@ class TreeBuilder final : public Json::json_sax_t {
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
     const std::string_view message = error.what();
     const std::size_t cause = message.find(": ");
-    throw InputError{{path_, line()}, fmt::format("this is not valid JSON{}", cause == std::string_view::npos ? "" : message.substr(cause))};
+    throw InputError{
+        {path_, line()},
+        fmt::format("this is not valid JSON{}", cause == std::string_view::npos ? "" : message.substr(cause))};
   }
 
  private:

@@ -18,7 +18,8 @@ SlotList parse_slots(std::string_view text, const Location& where) {
   if (numbers == text.size()) return slots;
 
   const auto slot_in = [&](const std::string& digits, std::int32_t least) {
-    return static_cast<std::int32_t>(parse_integer(boost::trim_copy(digits), least, most_slots_verified, "a slot", where));
+    return static_cast<std::int32_t>(
+        parse_integer(boost::trim_copy(digits), least, most_slots_verified, "a slot", where));
   };
   std::vector<std::string> items;
   for (const std::string& item : boost::split(items, text.substr(numbers), boost::is_any_of(","))) {

@@ -17,7 +17,8 @@ void require_writable(const Schedule& schedule) {
     throw InputError{
         fmt::format("it has {} transfers, and the limit for a file is {}", transfers, most_transfers_in_a_file)};
   }
-  for (const Part& part : schedule.parts) require_verifiable(part.program->members, part.program->slots, {"the schedule"});
+  for (const Part& part : schedule.parts)
+    require_verifiable(part.program->members, part.program->slots, {"the schedule"});
 }
 
 }  // namespace

@@ -64,8 +64,8 @@ class Assembly {
     std::vector<Block>& blocks = algorithm_.gpus[task.rank].blocks;
     const Block wanted{task.step.type->sends ? task.peer : none, task.step.type->receives ? task.peer : none,
                        channel_of(task)};
-    const auto [entry, is_new] = block_ids_.try_emplace({task.rank, wanted.sends_to, wanted.receives_from, wanted.channel},
-                                                        static_cast<int>(blocks.size()));
+    const auto [entry, is_new] = block_ids_.try_emplace(
+        {task.rank, wanted.sends_to, wanted.receives_from, wanted.channel}, static_cast<int>(blocks.size()));
     if (is_new) blocks.push_back(wanted);
     return entry->second;
   }
@@ -78,7 +78,7 @@ class Assembly {
       if (seat.block != block) needed[seat.block] = std::max(needed[seat.block], seat.step);
     }
     std::vector<Seat> waits;
-    for (const auto [other, step] : needed) {
+    for (const auto& [other, step] : needed) {
       int& steps_had = steps_had_[{task.rank, block, other}];
       if (step >= steps_had) waits.push_back({other, step});
       steps_had = std::max(steps_had, step + 1);
@@ -122,7 +122,8 @@ void require_expressible(const StoredSchedule& stored) {
   std::int64_t slots = 0;
   for (const Part& part : stored.schedule.parts) slots += part.program->members * part.program->slots;
   if (slots > most_transfers_in_a_file)
-    throw InputError{fmt::format("its ranks have {} slots in all, and the limit is {}", slots, most_transfers_in_a_file)};
+    throw InputError{
+        fmt::format("its ranks have {} slots in all, and the limit is {}", slots, most_transfers_in_a_file)};
 }
 
 /// All but the thread blocks.

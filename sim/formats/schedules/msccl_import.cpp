@@ -50,7 +50,8 @@ void check_form(const Order& order, const std::string& path) {
     const Step& step = *order[index].step;
     const Step* before = order[index].previous == none ? nullptr : order[order[index].previous].step;
     if (const int expected = before == nullptr ? 0 : before->number + 1; step.number != expected)
-      throw InputError{{path, step.line}, fmt::format("s is {}, but this is step {} of its block", step.number, expected)};
+      throw InputError{{path, step.line},
+                       fmt::format("s is {}, but this is step {} of its block", step.number, expected)};
     const auto only_waits = [](const Step& one) { return one.type->name == "nop"; };
     if (before != nullptr && only_waits(*before) && before->awaited_block != none && !only_waits(step) &&
         step.awaited_block == none) {
@@ -64,8 +65,9 @@ std::vector<std::string> warnings_of(const Algorithm& algorithm, const Order& or
   if (const std::string broken = broken_limit(algorithm, microsoft_limits); !broken.empty())
     warnings.push_back("MSCCL's runtime would not load it: " + broken);
   if (const Event* stalled = order.stalled_send()) {
-    warnings.push_back(fmt::format("it can hang on real GPUs, as a connection holds at most {} messages: rank {}, {} finds no room",
-                                   connection_slots, stalled->rank, stalled->name()));
+    warnings.push_back(
+        fmt::format("it can hang on real GPUs, as a connection holds at most {} messages: rank {}, {} finds no room",
+                    connection_slots, stalled->rank, stalled->name()));
   }
   return warnings;
 }

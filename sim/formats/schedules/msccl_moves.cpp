@@ -28,7 +28,13 @@ struct SlotMove {
 class PartWalk {
  public:
   PartWalk(const ListedPart& part, int index, int places, bool in_place, std::vector<SlotMove>& moves)
-      : part_{part}, listing_{*part.listing}, index_{index}, places_{places}, in_place_{in_place}, held_{listing_.members}, moves_{moves} {}
+      : part_{part},
+        listing_{*part.listing},
+        index_{index},
+        places_{places},
+        in_place_{in_place},
+        held_{listing_.members},
+        moves_{moves} {}
 
   void run() {
     listing_.for_each_step([this](std::span<const std::int32_t> step) {
@@ -56,9 +62,10 @@ class PartWalk {
       by_source[buffer].places.push_back(place);
     });
     for (auto& [buffer, some] : by_source) {
-      moves_.push_back({{transfer.step, index_, transfer.lane, part_.positions[transfer.from], part_.positions[transfer.to],
-                         transfer.action, buffer, transfer.target, std::move(some.move.runs)},
-                        std::move(some.places)});
+      moves_.push_back(
+          {{transfer.step, index_, transfer.lane, part_.positions[transfer.from], part_.positions[transfer.to],
+            transfer.action, buffer, transfer.target, std::move(some.move.runs)},
+           std::move(some.places)});
     }
   }
 
@@ -116,7 +123,7 @@ class Rounding {
     for (const auto& [pair, counts] : traffic_) {
       double exact = 0;
       double rounded = 0;
-      for (const auto [place, count] : counts) {
+      for (const auto& [place, count] : counts) {
         exact += count * (exact_[place + 1] - exact_[place]) * chunks;
         rounded += count * static_cast<double>(edge(place + 1, chunks) - edge(place, chunks));
       }

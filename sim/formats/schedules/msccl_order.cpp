@@ -20,8 +20,9 @@ struct Connection {
 void require_one_block(const std::vector<Event>& events, const std::vector<int>& end) {
   for (const int index : end) {
     if (events[index].block == events[end.front()].block) continue;
-    throw events[index].flaw(Kind::race, fmt::format("it shares its connection with {}, and nothing says which goes first",
-                                                     events[end.front()].name()));
+    throw events[index].flaw(
+        Kind::race,
+        fmt::format("it shares its connection with {}, and nothing says which goes first", events[end.front()].name()));
   }
 }
 
@@ -30,8 +31,8 @@ void match(std::vector<Event>& events, const std::array<int, 3>& key, const Conn
   require_one_block(events, sends);
   require_one_block(events, receives);
   if (sends.size() != receives.size()) {
-    const std::string counts = fmt::format("on channel {}, rank {} has {} sends to rank {}, which has {} receives", key[2],
-                                           key[0], sends.size(), key[1], receives.size());
+    const std::string counts = fmt::format("on channel {}, rank {} has {} sends to rank {}, which has {} receives",
+                                           key[2], key[0], sends.size(), key[1], receives.size());
     if (sends.size() < receives.size())
       throw events[receives[sends.size()]].flaw(Kind::deadlock, "it waits for ever: " + counts);
     throw events[sends[receives.size()]].flaw(Kind::lost_contribution, "what it sends is never received: " + counts);
@@ -138,8 +139,8 @@ void Order::report_circle() const {
   for (; !seen[index]; index = holder_of(index)) seen[index] = true;
   while (holder_of(index) == events_[index].previous) index = events_[index].previous;
   const Event& holder = events_[holder_of(index)];
-  throw events_[index].flaw(
-      Kind::deadlock, fmt::format("it waits for ever for rank {}, {}, which in turn waits for it", holder.rank, holder.name()));
+  throw events_[index].flaw(Kind::deadlock, fmt::format("it waits for ever for rank {}, {}, which in turn waits for it",
+                                                        holder.rank, holder.name()));
 }
 
 bool Order::precedes(int earlier, int later) const {

@@ -57,7 +57,10 @@ class TaskMaker {
       for (const SlotRun& run : move.runs) {
         for (int done = 0; done < run.count; done += most_chunks_per_step) {
           (move.from == move.to ? local : travelling)
-              .push_back({&move, move.from, {move.source, run.source + done}, {move.target, run.target + done},
+              .push_back({&move,
+                          move.from,
+                          {move.source, run.source + done},
+                          {move.target, run.target + done},
                           std::min(run.count - done, most_chunks_per_step)});
         }
       }
@@ -82,8 +85,8 @@ class TaskMaker {
       Pair& pair = pairs_[{parcel.holder, peer}];
       const auto new_stream = static_cast<int>(pair.streams.size());
       const int stream = pair.streams.try_emplace({move.part, move.lane}, new_stream).first->second;
-      sends.push_back(
-          add({parcel.holder, peer, {step_type("s"), parcel.place, parcel.place, parcel.count}, pair.messages++, stream}));
+      sends.push_back(add(
+          {parcel.holder, peer, {step_type("s"), parcel.place, parcel.place, parcel.count}, pair.messages++, stream}));
       if (parcel.holder == move.from) join_lane(sends.back(), move);
     }
     return sends;

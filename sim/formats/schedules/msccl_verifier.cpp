@@ -26,7 +26,8 @@ class ChunkMap final : public Terms {
 
   std::string member(int member) const override { return fmt::format("rank {}", member); }
   std::string place(const Address& address) const override {
-    const bool is_called_input = in_place_ && address.buffer == Buffer::output && !is_one_block(collective_, Buffer::input);
+    const bool is_called_input =
+        in_place_ && address.buffer == Buffer::output && !is_one_block(collective_, Buffer::input);
     const Buffer buffer = is_called_input ? Buffer::input : address.buffer;
     return fmt::format("{}[{}]", name_of(buffer_letters, buffer), address.slot - start_of(address.member, buffer));
   }
@@ -102,8 +103,9 @@ class Execution {
 
   Address address_of(const Event& event, const Operand& operand, int item) const {
     if (const int length = algorithm_.gpus[event.rank].length(operand.buffer); operand.offset + item >= length) {
-      throw Flaw{.cause = fmt::format("its {} chunks from {}[{}] on run past the end of that buffer, which has {}",
-                                      event.step->count, name_of(buffer_letters, operand.buffer), operand.offset, length)};
+      throw Flaw{.cause =
+                     fmt::format("its {} chunks from {}[{}] on run past the end of that buffer, which has {}",
+                                 event.step->count, name_of(buffer_letters, operand.buffer), operand.offset, length)};
     }
     return chunks_.address_of(event.rank, operand.buffer, operand.offset + item);
   }
@@ -170,8 +172,9 @@ class Execution {
 /// Why the buffers can't be those of this collective, or nothing.
 std::optional<InputError> misfit(const Algorithm& algorithm, Collective collective, const std::string& path) {
   if (!Goal{collective, algorithm.ranks(), algorithm.chunks}.is_well_formed()) {
-    return InputError{{path, algorithm.line}, fmt::format("nchunksperloop is {}, which does not divide among {} ranks",
-                                                          algorithm.chunks, algorithm.ranks())};
+    return InputError{
+        {path, algorithm.line},
+        fmt::format("nchunksperloop is {}, which does not divide among {} ranks", algorithm.chunks, algorithm.ranks())};
   }
   for (const Gpu& gpu : algorithm.gpus) {
     for (const Buffer buffer : {Buffer::input, Buffer::output}) {
@@ -205,7 +208,8 @@ std::optional<Failure> failure_at(const Purpose& purpose, const Algorithm& algor
 
 std::vector<Collective> candidates(const Algorithm& algorithm, const std::string& path) {
   if (algorithm.collective) {
-    if (const std::optional<InputError> error = misfit(algorithm, *algorithm.collective, path)) throw InputError{*error};
+    if (const std::optional<InputError> error = misfit(algorithm, *algorithm.collective, path))
+      throw InputError{*error};
     return {*algorithm.collective};
   }
   // None of these has a root: an all-reduce that loses one chunk would pass for a reduce.

@@ -52,7 +52,8 @@ class Reader {
                      .line = algorithm.line,
                      .cause = fmt::format("ngpus is {}, but the file has programs for {} GPUs", *said, ranks_)};
     }
-    last_channel_ = static_cast<int>(file_.optional_integer(root, "nchannels", 1, most_number).value_or(most_number)) - 1;
+    last_channel_ =
+        static_cast<int>(file_.optional_integer(root, "nchannels", 1, most_number).value_or(most_number)) - 1;
     for (const xml_node gpu : gpus) algorithm.gpus.push_back(read_gpu(gpu, algorithm.ranks()));
     for (const Gpu& gpu : algorithm.gpus) {
       require_verifiable(ranks_, std::max(algorithm.chunks, std::ranges::max(gpu.lengths)), file_.where(root));
@@ -105,7 +106,8 @@ class Reader {
     for (const xml_node child : listed) {
       const int id = number(child, "id", 0);
       if (id >= std::ssize(sorted))
-        refuse(child, fmt::format("the ids of <{}> have a gap: there are {}, and this is id {}", name, sorted.size(), id));
+        refuse(child,
+               fmt::format("the ids of <{}> have a gap: there are {}, and this is id {}", name, sorted.size(), id));
       if (!sorted[id].empty()) refuse(child, fmt::format("there is another <{}> with id {}", name, id));
       sorted[id] = child;
     }
@@ -157,10 +159,12 @@ class Reader {
   }
 
   Operand read_operand(xml_node element, const char* buffer_key, const char* offset_key, const Gpu& gpu) const {
-    const auto& [letter, buffer] = row_named(buffer_letters, file_.text(element, buffer_key), buffer_key, file_.where(element));
+    const auto& [letter, buffer] =
+        row_named(buffer_letters, file_.text(element, buffer_key), buffer_key, file_.where(element));
     const int offset = number(element, offset_key, 0);
     if (offset >= gpu.length(buffer)) {
-      refuse(element, fmt::format("{} is {}, but {} is {}", offset_key, offset, length_attribute(letter), gpu.length(buffer)));
+      refuse(element,
+             fmt::format("{} is {}, but {} is {}", offset_key, offset, length_attribute(letter), gpu.length(buffer)));
     }
     return {buffer, offset};
   }
