@@ -1,1 +1,1 @@
-collsim_tests(analysis collsim_analysis)
+collsim_tests(analysis collsim_analysis collsim_formats)

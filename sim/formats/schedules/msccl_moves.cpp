@@ -132,9 +132,19 @@ class Rounding {
     return worst < no_loss ? 0 : worst;
   }
 
+  /// With fewer, some slot would get no chunk, and its steps would be lost.
+  int fewest_chunks(int most) const {
+    double narrowest = 1;
+    for (std::size_t place = 1; place < exact_.size(); ++place)
+      narrowest = std::min(narrowest, exact_[place] - exact_[place - 1]);
+    int chunks = 1;
+    while (chunks * narrowest < 1 - no_loss && 2 * chunks <= most) chunks *= 2;
+    return chunks;
+  }
+
   void choose_chunks(int most) {
     for (const double allowed : {no_loss, small_loss, most_loss}) {
-      for (chunks_ = 1; chunks_ <= most; chunks_ *= 2) {
+      for (chunks_ = fewest_chunks(most); chunks_ <= most; chunks_ *= 2) {
         if (loss() <= allowed) return;
       }
     }
