@@ -1,7 +1,7 @@
 // Measured times, with the request that should predict them.
 #pragma once
 
-#include <memory>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,6 +29,8 @@ class Curve {
   std::vector<Result> predict() const;
 
   double weight = 1;  ///< Of each point, in a fit.
+  /// The points that each constant moved when it was last tried. Most move few, so later fits need not try them all.
+  std::map<std::string, std::vector<int>> points_moved_by;
 
  private:
   Topology topology_;

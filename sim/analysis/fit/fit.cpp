@@ -55,6 +55,12 @@ double offset_of(const Unknown& unknown) {
   return on_solvers_scale(unknown, unknown.value) - on_solvers_scale(unknown, unknown.expected);
 }
 
+std::vector<int> all_points(const Curve& curve) {
+  std::vector<int> points(curve.measured().size());
+  std::iota(points.begin(), points.end(), 0);
+  return points;
+}
+
 std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
   std::vector<double> errors;
   for (const Duration time : curve.estimate(points))
@@ -62,16 +68,26 @@ std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
   return errors;
 }
 
+void find_column(const Unknown& unknown, std::size_t column, Curve& curve, std::span<Misfit> misfits) {
+  std::vector<int>& points = curve.points_moved_by.try_emplace(unknown.constant, all_points(curve)).first->second;
+  if (points.empty()) return;
+  curve.set_constant(unknown.constant, moved_by(unknown, difference_step).value);
+  const std::vector<double> errors = errors_of(curve, points);
+  curve.set_constant(unknown.constant, unknown.value);
+  for (std::size_t place = 0; place < points.size(); ++place)
+    misfits[points[place]].slopes[column] = (errors[place] - misfits[points[place]].error) / difference_step;
+  std::erase_if(points, [&](int point) { return std::abs(misfits[point].slopes[column]) < least_slope; });
+}
+
 /// The misfits of all the curves' points, curve by curve. Their weights add up to 1.
 class Misfits {
  public:
-  Misfits(std::span<Curve* const> curves, std::size_t unknowns) : curves_{curves} {
+  explicit Misfits(std::span<Curve* const> curves) : curves_{curves} {
     double total = 0;
     for (const Curve* curve : curves) total += curve->weight * static_cast<double>(curve->measured().size());
     for (const Curve* curve : curves) {
       firsts_.push_back(misfits_.size());
-      // Until a slope has been tried, it may be anything.
-      misfits_.insert(misfits_.end(), curve->measured().size(), {curve->weight / total, 0, std::vector(unknowns, 1.0)});
+      misfits_.insert(misfits_.end(), curve->measured().size(), {.weight = curve->weight / total});
     }
   }
 
@@ -80,8 +96,7 @@ class Misfits {
   /// Gives the loss.
   double find_errors(std::span<const Unknown> unknowns) {
     for_each_curve([&](Curve& curve, std::span<Misfit> own) {
-      std::vector<int> points(own.size());
-      std::iota(points.begin(), points.end(), 0);
+      const std::vector<int> points = all_points(curve);
       set_constants(unknowns, curve);
       const std::vector<double> errors = errors_of(curve, points);
       for (const int point : points) own[point].error = errors[point];
@@ -91,22 +106,13 @@ class Misfits {
     return loss;
   }
 
-  /// At the values of the last errors. Most constants don't touch most points, so not all need be tried every time.
+  /// At the values of the last errors.
   void find_slopes(std::span<const Unknown> unknowns, bool tries_all) {
     for_each_curve([&](Curve& curve, std::span<Misfit> own) {
+      if (tries_all) curve.points_moved_by.clear();
+      for (Misfit& misfit : own) misfit.slopes.assign(unknowns.size(), 0);
       for (std::size_t column = 0; column < unknowns.size(); ++column) {
-        const Unknown& unknown = unknowns[column];
-        std::vector<int> points;
-        for (int point = 0; point < std::ssize(own); ++point) {
-          const double before = std::exchange(own[point].slopes[column], 0);
-          if (depends_on(curve, unknown) && (tries_all || std::abs(before) > least_slope)) points.push_back(point);
-        }
-        if (points.empty()) continue;
-        curve.set_constant(unknown.constant, moved_by(unknown, difference_step).value);
-        const std::vector<double> errors = errors_of(curve, points);
-        curve.set_constant(unknown.constant, unknown.value);
-        for (std::size_t place = 0; place < points.size(); ++place)
-          own[points[place]].slopes[column] = (errors[place] - own[points[place]].error) / difference_step;
+        if (depends_on(curve, unknowns[column])) find_column(unknowns[column], column, curve, own);
       }
     });
   }
@@ -152,7 +158,7 @@ void set_constants(std::span<const Unknown> unknowns, Curve& curve) {
 
 std::vector<Unknown> fit(std::span<Curve* const> curves, std::vector<Unknown> unknowns, const FitSettings& settings) {
   if (curves.empty() || unknowns.empty() || settings.most_iterations == 0) return unknowns;
-  Misfits misfits{curves, unknowns.size()};
+  Misfits misfits{curves};
   const auto cost_at = [&](const std::vector<Unknown>& values) {
     double cost = misfits.find_errors(values);
     for (const Unknown& unknown : values) cost += settings.caution * offset_of(unknown) * offset_of(unknown);
@@ -164,7 +170,7 @@ std::vector<Unknown> fit(std::span<Curve* const> curves, std::vector<Unknown> un
   double damping = least_damping;
   double gain = cost;
   for (int iteration = 0; iteration < settings.most_iterations && gain > least_gain * cost; ++iteration) {
-    misfits.find_slopes(unknowns, iteration % iterations_between_probes == 0);
+    misfits.find_slopes(unknowns, iteration > 0 && iteration % iterations_between_probes == 0);
     const std::vector<Misfit> here = misfits.all();
     std::vector<double> offsets(unknowns.size());
     std::ranges::transform(unknowns, offsets.begin(), offset_of);
