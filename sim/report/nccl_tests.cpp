@@ -34,7 +34,14 @@ std::string program_of(Collective collective) {
   return name + "_perf";
 }
 
-std::string banner(const Topology& topology, const RunRequest& request, std::span<const Result> results) {
+/// A sweep either adds the same number of bytes each time, or multiplies.
+std::string step_of(std::span<const Bytes> sizes) {
+  if (sizes.size() > 2 && sizes[2] - sizes[1] == sizes[1] - sizes[0])
+    return fmt::format("{:.0f}(bytes)", (sizes[1] - sizes[0]).value());
+  return fmt::format("{:.0f}(factor)", sizes.size() > 1 && sizes[0] > Bytes{} ? sizes[1] / sizes[0] : 2);
+}
+
+std::string banner(const Topology& topology, const RunRequest& request) {
   std::vector<std::vector<Rank>> groups = request.participants.groups;
   if (groups.empty()) groups.push_back(working_ranks(topology));
   std::string devices;
@@ -51,13 +58,11 @@ std::string banner(const Topology& topology, const RunRequest& request, std::spa
   }
   const auto gpus_if = [&](LaunchMode mode) { return request.library.launch == mode ? gpus_seen.begin()->second : 1; };
   const auto [smallest, largest] = std::ranges::minmax(request.sizes);
-  const double factor = results.size() > 1 && results[0].size > Bytes{} ? results[1].size / results[0].size : 2;
   return fmt::format(
-      "# Collective test starting: {}\n# nThread {} nGpus {} minBytes {:.0f} maxBytes {:.0f} step: {:.0f}(factor) "
-      "warmup "
-      "iters: 1 iters: 20 agg iters: 1 validation: 0 graph: 0\n#\n# Using devices\n{}#\n",
+      "# Collective test starting: {}\n# nThread {} nGpus {} minBytes {:.0f} maxBytes {:.0f} step: {} "
+      "warmup iters: 1 iters: 20 agg iters: 1 validation: 0 graph: 0\n#\n# Using devices\n{}#\n",
       program_of(request.collective), gpus_if(LaunchMode::thread_per_gpu), gpus_if(LaunchMode::one_thread_many),
-      smallest.value(), largest.value(), factor, devices);
+      smallest.value(), largest.value(), step_of(request.sizes), devices);
 }
 
 std::string row_of(const RunRequest& request, const Result& result) {
@@ -79,8 +84,7 @@ std::string row_of(const RunRequest& request, const Result& result) {
 }  // namespace
 
 std::string report_as_nccl_tests(const Topology& topology, const RunRequest& request, std::span<const Result> results) {
-  std::string text =
-      "# Simulated by collsim, not measured\n" + preamble(topology, results) + banner(topology, request, results);
+  std::string text = "# Simulated by collsim, not measured\n" + preamble(topology, results) + banner(topology, request);
   text += headings;
   Bandwidth sum;
   for (const Result& result : results) {

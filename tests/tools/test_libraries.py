@@ -65,6 +65,10 @@ class Libraries(ProgramTest):
         [average] = [float(line.split(":")[1]) for line in lines if line.startswith("# Avg bus bandwidth")]
         self.assertAlmostEqual(average, sum(result["busbw_GBps"] for result in results) / 2, places=2)
 
+    def test_the_banner_of_nccl_tests_gives_the_step(self) -> None:
+        for step, text in (("-i1K", "step: 1024(bytes)"), ("-f4", "step: 4(factor)")):
+            self.assertIn(text, self.output("run", "dgx-h100", "-b1K", "-e16K", step, "--format=nccl-tests"))
+
 
 class Fitting(ProgramTest):
     def fit(self, *words: str) -> "subprocess.CompletedProcess[str]":
