@@ -61,6 +61,11 @@ TEST(NcclEnvironment, MatchesNicsByPrefixUnlessToldOtherwise) {
   EXPECT_EQ(admitted("mlx5_0:2"), "");
 }
 
+TEST(NcclEnvironment, WarnsOfTheOtherVariablesOfAJobScript) {
+  EXPECT_THAT(parsed({"FI_PROVIDER=efa", "CUDA_DEVICE_MAX_CONNECTIONS=1"}).warnings,
+              testing::ElementsAre(testing::StartsWith("FI_PROVIDER is ignored"), testing::StartsWith("CUDA_DEVICE")));
+}
+
 TEST(NcclEnvironment, RefusesMythsAndBadValuesAndNamesTheRealThing) {
   for (const auto& test : {std::pair{"NCCL_NCHANNELS=4", "NCCL_MAX_NCHANNELS"},
                            {"NCCL_DAS_SELECT_THRESHOLD_MS=5", "NCCL_ALGO overrides"},

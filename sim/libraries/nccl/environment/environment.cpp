@@ -98,6 +98,10 @@ constexpr auto made_up = std::to_array<Named<std::string_view>>({
     {"NCCL_DAS_SELECT_THRESHOLD_MS", "it chooses its algorithm by a fixed formula, which NCCL_ALGO overrides"},
 });
 
+/// Job scripts set the variables of CUDA and of the network's drivers beside NCCL's own, so those get only a warning.
+constexpr auto known_prefixes =
+    std::to_array<std::string_view>({"NCCL_", "HCCL_", "CUDA_", "FI_", "OFI_", "SHARP_", "UCX_"});
+
 void assign(const std::string& assignment, Environment& environment) {
   const Location where{"--env " + assignment};
   const std::size_t equals = assignment.find('=');
@@ -111,7 +115,7 @@ void assign(const std::string& assignment, Environment& environment) {
   if (const auto* myth = std::ranges::find(made_up, name, &Named<std::string_view>::name); myth != made_up.end()) {
     throw InputError{where, fmt::format("NCCL has no variable {}, whatever blog posts say; {}", name, myth->value)};
   }
-  if (!name.starts_with("NCCL_") && !name.starts_with("HCCL_")) {
+  if (std::ranges::none_of(known_prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); })) {
     throw InputError{where, fmt::format("'{}' is no variable of NCCL's, whose names start with NCCL_", name)};
   }
   const auto* variable = std::ranges::find(variables, name, &Variable::name);

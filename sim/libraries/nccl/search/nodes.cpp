@@ -64,8 +64,8 @@ void Nodes::check_nics(const Topology& topology, std::vector<std::string>& warni
     if (nics.empty()) {
       throw InputError{
           fmt::format("in '{}', NCCL sees {} nodes, and that of '{}' has no NIC with a link to a network; add one, "
-                      "undo a cut, or drop "
-                      "any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE, NCCL_MNNVL_ENABLE)",
+                      "undo a cut, or drop any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE, "
+                      "NCCL_MNNVL_ENABLE)",
                       topology.name, size(), name)};
     }
     const auto is_listed = [&](const NodePaths::Nic& nic) { return graph_of(node).vertices[nic.vertex].is_listed; };

@@ -44,8 +44,7 @@ Obstacle obstacle_to_collnet(Algorithm algorithm, const Profile& profile, const 
 Obstacle obstacle_to_nvls(Algorithm algorithm, const Profile& profile, const Call& call) {
   if (profile.nvls.routes == 0) {
     return "needs NCCL_NVLS_ENABLE on, compute capability 9.0, an NVSwitch that sums, and two GPUs a node (across "
-           "nodes, "
-           "with NICs of their own)";
+           "nodes, with NICs of their own)";
   }
   if (!nvswitch_can_compute(call)) return "does not serve this data type and operation";
   if (algorithm == Algorithm::nvls_tree) return profile.nodes > 1 ? Obstacle{} : "needs several nodes";
