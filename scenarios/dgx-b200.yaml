@@ -20,28 +20,23 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 8.84us
-  ll_overhead: 0.646us
-  ll128_overhead: 1.82us
-  simple_overhead: 1.39us
-  fence_time: 7.73us
-  ll_rate: 13.1GB/s
-  ll128_rate: 21.4GB/s
-  simple_rate: 24.6GB/s
-  p2p_rate: 24.8GB/s
-  copy_rate: 37.3GB/s
-  nvlink_efficiency: 0.756
-  nvls_rate: 6GB/s
-  nvls_copy_rate: 20.6GB/s
-  nvls_network_rate: 1.49GB/s
-  nvls_latency: 4.71us
-  nvls_network_share: 0.91
-  nvls_efficiency: 0.648
+  kernel_time: 7.81us
+  ll_overhead: 0.674us
+  fence_time: 8.17us
+  ll_rate: 13.4GB/s
+  ll128_rate: 24GB/s
+  simple_rate: 24.8GB/s
+  p2p_rate: 24.2GB/s
+  copy_rate: 36.5GB/s
+  nvlink_efficiency: 0.777
+  nvls_network_rate: 1.5GB/s
+  nvls_latency: 6.27us
+  nvls_efficiency: 0.716
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.8, high: 1.24}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.87, high: 1.36}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.93, high: 1.08}
-  - {span: network, from: 1B, most_ranks: 512, low: 0.79, high: 1.25}
-  - {span: network, from: 256KiB, most_ranks: 512, low: 0.79, high: 1.27}
-  - {span: network, from: 64MiB, most_ranks: 512, low: 0.92, high: 1.15}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.26}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.07}
+  - {span: network, from: 1B, most_ranks: 512, low: 0.78, high: 1.32}
+  - {span: network, from: 256KiB, most_ranks: 512, low: 0.82, high: 1.31}
+  - {span: network, from: 64MiB, most_ranks: 512, low: 0.93, high: 1.12}

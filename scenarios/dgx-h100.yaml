@@ -26,41 +26,41 @@ node:
       {between: [gpu, nvswitch], count: [4, 5, 5, 4], kind: nvlink, bandwidth: $nvlink_speed, latency: $nvlink_latency}
 
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
-# not give itself, and was fitted with it.
+# not give itself, and was fitted with it. `launch_time` is left as assumed: it depends on the host more than on the GPU.
 constants:
-  kernel_time: 5.08us
-  launch_time: 6.07us
-  ll_overhead: 0.288us
-  ll128_overhead: 2.32us
-  simple_overhead: 1.34us
-  fence_time: 4.36us
-  ll_rate: 15.5GB/s
-  ll128_rate: 18.6GB/s
-  simple_rate: 23.1GB/s
-  p2p_rate: 22GB/s
-  copy_rate: 26.5GB/s
-  nvlink_efficiency: 0.841
-  nvls_rate: 7.08GB/s
-  nvls_copy_rate: 29.7GB/s
-  nvls_network_rate: 2.71GB/s
-  nvls_latency: 4.08us
-  nvls_efficiency: 0.749
-  peer_launch_time: 0.433us
-  nvls_network_share: 0.895
-  p2p_fence_time: 2.91us
-  incast_share: 0.91
+  kernel_time: 4.65us
+  ll_overhead: 0.294us
+  ll128_overhead: 2.06us
+  simple_overhead: 1.64us
+  fence_time: 3.11us
+  ll_rate: 15.4GB/s
+  ll128_rate: 18.2GB/s
+  simple_rate: 23.5GB/s
+  p2p_rate: 21.8GB/s
+  copy_rate: 25.6GB/s
+  nvlink_efficiency: 0.85
+  nvls_rate: 7.4GB/s
+  nvls_copy_rate: 21.6GB/s
+  nvls_network_rate: 2.81GB/s
+  nvls_latency: 3.24us
+  nvls_efficiency: 0.739
+  peer_launch_time: 0.434us
+  nvls_network_share: 0.901
+  p2p_fence_time: 2.99us
+  incast_share: 0.906
   nic_efficiency: 0.976
-  proxy_start: 5.21us
-  post_overhead: 3.55us
-  proxy_latency: 1.23us
-  roce_latency: 2.22us
-  efa_latency: 22.2us
-  ll_network_rate: 2.93GB/s
+  efa_efficiency: 0.926
+  proxy_start: 5.83us
+  post_overhead: 3.46us
+  proxy_latency: 1.22us
+  roce_latency: 2us
+  efa_latency: 22us
+  ll_network_rate: 2.8GB/s
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.77, high: 1.06}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.9, high: 1.92}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.96, high: 1.03}
-  - {span: network, from: 1B, most_ranks: 80, low: 0.79, high: 1.25}
-  - {span: network, from: 256KiB, most_ranks: 80, low: 0.92, high: 1.27}
-  - {span: network, from: 64MiB, most_ranks: 80, low: 0.94, high: 1.12}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.81, high: 1.24}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.9, high: 1.9}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.03}
+  - {span: network, from: 1B, most_ranks: 80, low: 0.78, high: 1.32}
+  - {span: network, from: 256KiB, most_ranks: 80, low: 0.93, high: 1.33}
+  - {span: network, from: 64MiB, most_ranks: 80, low: 0.93, high: 1.1}

@@ -5,7 +5,7 @@
 # src/graph/topo.h.
 name: dgx1-v100
 description: NVIDIA DGX-1, with 8 V100 GPUs in a hybrid cube-mesh of NVLinks and 4 NICs of 100 Gb/s
-extends: dgx-h100
+extends: dgx-a100
 
 parameters:
   gpu_memory: 32GB  # Nominal; some have 16.
@@ -17,6 +17,8 @@ parameters:
   reduce_rate: 300GB/s  # Memory of 900 GB/s (nominal).
 
 compute_capability: 7.0
+cpu_vendor: intel
+pcie_switches_per_cpu:
 
 node:
   nvswitches:
@@ -40,19 +42,12 @@ node:
       - {<<: *nvlink, between: [gpu5, gpu7]}
       - {<<: *nvlink, between: [gpu6, gpu7], count: 2}
 
-# Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
+# Fitted to measurements by collsim-fit; the rest are shared with dgx-a100.
 constants:
-  ll_overhead: 0.4us
-  ll128_overhead: 4.11us
-  simple_overhead: 1.35us
-  simple_rate: 23GB/s
-  nvlink_efficiency: 0.911
-  fence_time: 1.98us
-  ll_rate: 15GB/s
-  ll128_rate: 20GB/s
-  copy_rate: 39.8GB/s
+  nvlink_efficiency: 0.923
+  ll128_rate: 6.61GB/s
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.8, high: 1.24}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.87, high: 1.36}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.93, high: 1.08}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.26}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.07}

@@ -38,6 +38,6 @@ rack:
   latency: $nvlink_latency
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 72, low: 0.8, high: 1.24}
-  - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.87, high: 1.36}
-  - {span: one-domain, from: 64MiB, most_ranks: 72, low: 0.93, high: 1.08}
+  - {span: one-domain, from: 1B, most_ranks: 72, low: 0.79, high: 1.26}
+  - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 64MiB, most_ranks: 72, low: 0.95, high: 1.07}

@@ -29,8 +29,7 @@ Bandwidth busbw(const Topology& topology, Bytes size, const Variables& variables
 auto is_between(Bandwidth low, Bandwidth high) { return testing::AllOf(testing::Ge(low), testing::Le(high)); }
 
 // github.com/NVIDIA/nccl-tests/issues/119
-// The model misses this one by 8%: with 8 channels, the A100's fitted `simple_rate` holds it below the NICs' rate.
-TEST(NcclCases, DISABLED_ThreeHealthyNodesFillTheirFourNics) {
+TEST(NcclCases, ThreeHealthyNodesFillTheirFourNics) {
   EXPECT_THAT(busbw(cluster("dgx-a100", 3, {{"nics", "4"}}), 127_MiB), IsCloseTo(96_GBps, 0.05));
 }
 

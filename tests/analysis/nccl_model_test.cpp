@@ -27,17 +27,53 @@ Topology h100(const Settings& more = {}) {
 
 Result first(const Topology& topology, const RunRequest& request) { return run(topology, request).front(); }
 
-TEST(NcclModel, ASmallRingPaysForEachStepAndTheClosingCopy) {
+TEST(NcclModel, ASmallRingPaysForEachStepAndTheClosingReceive) {
   const Bytes chunk = 8_KiB / 8;
   const Duration step = 500_ns + 2 * 250_ns + chunk / 10_GBps;
   const Result result = first(h100(), {.sizes = {8_KiB}});
   EXPECT_EQ(std::tie(result.algorithm, result.protocol, result.channels), std::tuple("ring", "LL", 1));
-  EXPECT_THAT(result.time, IsCloseTo(5_us + 14 * step + chunk / 40_GBps));
+  EXPECT_THAT(result.time, IsCloseTo(5_us + 14 * step + 500_ns + chunk / 10_GBps));
 }
 
 TEST(NcclModel, OneThreadLaunchesOnEachGpuInTurn) {
   EXPECT_THAT(first(h100(), {.sizes = {8_B}, .library = {.launch = LaunchMode::one_thread_many}}).time,
               IsCloseTo(8 * 6_us));
+}
+
+TEST(NcclModel, OnlyOldReleasesStartTheirBlocksInTurn) {
+  const auto time_under = [](const std::string& version) {
+    const RunRequest request{.sizes = {128_KiB},
+                             .library = {.version = version, .launch = LaunchMode::one_thread_many}};
+    const Result result = first(h100({{"channel_launch_time", "2us"}}), request);
+    EXPECT_EQ(result.channels, 4);
+    return result.time;
+  };
+  EXPECT_THAT(time_under("2.8"), IsCloseTo(8 * 6_us + 3 * 2_us));
+  EXPECT_THAT(time_under(""), IsCloseTo(8 * 6_us + 3 * 2_us));
+  EXPECT_THAT(time_under("2.18"), IsCloseTo(8 * 6_us));
+}
+
+TEST(NcclModel, ARingOverManyNodesWaitsForLateProxiesAtEveryStep) {
+  const auto time_with = [](const std::string& post_overhead) {
+    const RunRequest request{
+        .collective = Collective::all_gather, .sizes = {32_KiB}, .library = {.environment = {"NCCL_PROTO=Simple"}}};
+    return first(h100({{"nodes", "4"}, {"post_overhead", post_overhead}}), request).time;
+  };
+  // The slowest block makes 31 hops, of which 4 are posted to a proxy; each waits for (4 - 2) / 4 of a posting.
+  EXPECT_THAT(time_with("4us") - time_with("2us"), IsCloseTo(2_us * (4 + 31 * 0.5), 0.01));
+}
+
+TEST(NcclModel, NvlsCopiesForEightHeadsAtATime) {
+  const auto stages_on = [](const std::string& nodes) {
+    const auto time_with = [&](const std::string& latency) {
+      const Topology rack = load_topology("gb200-nvl72", Settings{{"nodes", nodes}, {"nvls_latency", latency}});
+      return first(rack, {.algorithm = "nvls", .sizes = {1_KiB}}).time;
+    };
+    return (time_with("6us") - time_with("5us")) / 1_us;
+  };
+  // A copy in, a sum, a multicast and a copy out.
+  EXPECT_NEAR(stages_on("2"), 1 + 2 + 1, 1e-6);
+  EXPECT_NEAR(stages_on("6"), 3 + 2 + 3, 1e-6);
 }
 
 TEST(NcclModel, FlagsTakeTheirShareOfTheLinks) {
@@ -89,6 +125,14 @@ TEST(NcclModel, WithoutGpuDirectDataCrossesTheHostsMemory) {
       .algorithm = "ring", .sizes = {4_GiB}, .library = {.environment = {"NCCL_NET_GDR_LEVEL=LOC"}}};
   // Two CPUs each write and read what leaves the node, and what enters it.
   EXPECT_THAT(first(topology, request).bus_bandwidth, IsCloseTo(2 * 20_GBps / 4, 0.05));
+}
+
+TEST(NcclModel, ATreeThroughHostMemoryHasHalfOfABlockForEachWay) {
+  const Topology topology = h100({{"gpus_per_node", "3"}, {"host_read_rate", "5GB/s"}});
+  const RunRequest request{
+      .algorithm = "tree", .sizes = {4_GiB}, .channels = 1, .library = {.environment = {"NCCL_P2P_DISABLE=1"}}};
+  const Bandwidth of_a_block = 1_B / (1_B / 20_GBps + 1_B / 5_GBps);
+  EXPECT_THAT(first(topology, request).algorithm_bandwidth, IsCloseTo(of_a_block / 2, 0.02));
 }
 
 TEST(NcclModel, PxnKeepsAnAllToAllOffTheSpines) {

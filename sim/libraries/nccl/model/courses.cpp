@@ -50,12 +50,14 @@ Plan on_courses(const Blueprint& blueprint, Crew crew, const std::function<Cours
     while (!have_same_shape(courses[twin], courses[index])) ++twin;
     const auto program =
         twin < index ? parts[twin].program : std::make_shared<const Program>(program_of(courses[index]));
-    const KernelShape shape{crew,
-                            blueprint.protocol,
-                            static_cast<double>(blocks[index]),
-                            static_cast<int>(program->lanes.size()),
-                            blueprint.pieces,
-                            blueprint.algorithm == Algorithm::tree || blueprint.algorithm == Algorithm::nvls_tree};
+    const KernelShape shape{
+        .crew = crew,
+        .protocol = blueprint.protocol,
+        .blocks = static_cast<double>(blocks[index]),
+        .lanes = static_cast<int>(program->lanes.size()),
+        .pieces = blueprint.pieces,
+        .has_incast = blueprint.algorithm == Algorithm::tree || blueprint.algorithm == Algorithm::nvls_tree,
+        .is_ring = blueprint.algorithm == Algorithm::ring && !has_root(blueprint.collective)};
     parts.push_back({.program = program,
                      .channel = std::move(courses[index].channel),
                      .size = 1_B * blocks[index] / blueprint.channels,

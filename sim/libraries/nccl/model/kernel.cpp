@@ -9,6 +9,9 @@
 namespace collsim::nccl {
 namespace {
 
+/// NVLS has a buffer for each head, and copies to or from each in turn. `nvls_latency` is that of a DGX's 8.
+constexpr double heads_in_a_turn = 8;
+
 int lane_of(const Crossing& crossing) {
   const std::vector<Program::Lane>& lanes = crossing.part.program->lanes;
   const auto has_step = [&](const Program::Lane& lane) { return lane.steps.contains(crossing.send.step); };
@@ -61,13 +64,14 @@ void Kernel::add_stages(const Crossing& crossing, std::vector<Stage>& stages) co
   if (crossing.send.in_switches) return use_switches(crossing, stages);
   if (crossing.from == crossing.to) return copy_locally(crossing, stages);
   const Hop hop = hop_of(crossing);
+  const std::size_t first = stages.size();
   if (hop.is_over_network()) {
     cross_network(crossing, hop, stages);
   } else {
     write_to_peer(crossing, hop, stages);
   }
-  if (shape_.crew == Crew::p2p && (hop.is_over_network() || shape_.protocol == Protocol::simple))
-    land(crossing, stages);
+  stages[first].latency += wait_for_stragglers();
+  if (shape_.crew == Crew::p2p) land(crossing, hop, stages);
 }
 
 Hop Kernel::hop_of(const Crossing& crossing) const {
@@ -90,8 +94,10 @@ bool Kernel::spans_nodes(const Crossing& crossing) const {
   return communicator_.node_of(end) != communicator_.node_of(crossing.from);
 }
 
+double Kernel::blocks_of_a_worker() const { return shape_.blocks / (shape_.crew == Crew::split ? shape_.lanes : 1); }
+
 Worker Kernel::threads(const Crossing& crossing, Bandwidth rate) const {
-  return {crossing.sender, shape_.crew == Crew::whole ? 0 : lane_of(crossing), rate * shape_.blocks};
+  return {crossing.sender, shape_.crew == Crew::whole ? 0 : lane_of(crossing), rate * blocks_of_a_worker()};
 }
 
 Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
@@ -103,7 +109,7 @@ Worker Kernel::sending(const Crossing& crossing, Protocol protocol) const {
 /// It is the receiver's block that reads, as it sends the data on. The sender's block keeps the same pace, and pays
 /// here.
 void Kernel::add_reading_from_host(Worker& worker) const {
-  worker.rate = 1_B / (1_B / worker.rate + 1_B / (costs_.host_read_rate * shape_.blocks));
+  worker.rate = 1_B / (1_B / worker.rate + 1_B / (costs_.host_read_rate * blocks_of_a_worker()));
 }
 
 /// Each byte is written there, and read again.
@@ -115,14 +121,25 @@ Duration Kernel::network_latency(const Hop& hop) const {
   return costs_.proxy_latency + (hop.out.kind == LinkKind::roce ? costs_.roce_latency : Duration{});
 }
 
+/// A proxy thread that is late stalls the whole ring behind it, and with many nodes one nearly always is. NCCL's own
+/// tuning likewise charges the network's overhead to the steps inside a node. With LL the proxy needs no posting.
+Duration Kernel::wait_for_stragglers() const {
+  const int nodes = communicator_.profile().nodes;
+  if (!shape_.is_ring || shape_.protocol == Protocol::ll || nodes <= 2) return {};
+  return costs_.post_overhead * (nodes - 2) / nodes / shape_.pieces;
+}
+
 void Kernel::copy_locally(const Crossing& crossing, std::vector<Stage>& stages) const {
   if (shape_.crew == Crew::nvls) {
-    stages.push_back({.latency = costs_.nvls_latency, .worker = threads(crossing, costs_.nvls_copy_rate)});
+    const double turns = std::max(communicator_.profile().nvls.routes / heads_in_a_turn, 1.0);
+    stages.push_back({.latency = costs_.nvls_latency * turns, .worker = threads(crossing, costs_.nvls_copy_rate)});
   } else if (shape_.crew == Crew::p2p) {
     stages.push_back({.worker = sending(crossing, Protocol::simple)});
-  } else {
-    stages.push_back({.latency = shape_.protocol == Protocol::simple ? costs_.overhead(Protocol::simple) : Duration{},
-                      .worker = threads(crossing, costs_.copy_rate)});
+  } else if (shape_.protocol == Protocol::simple) {
+    stages.push_back({.latency = costs_.overhead(Protocol::simple), .worker = threads(crossing, costs_.copy_rate)});
+  } else {  // Picking data from among flags is the same work whether or not it is sent on.
+    stages.push_back(
+        {.latency = costs_.overhead(shape_.protocol) / shape_.pieces, .worker = sending(crossing, shape_.protocol)});
   }
 }
 
@@ -209,9 +226,11 @@ void Kernel::cross_network(const Crossing& crossing, const Hop& hop, std::vector
   }
 }
 
-void Kernel::land(const Crossing& crossing, std::vector<Stage>& stages) const {
-  stages.push_back(
-      {.worker = Worker{crossing.receiver, shape_.lanes + lane_of(crossing), costs_.copy_rate * shape_.blocks}});
+void Kernel::land(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const {
+  const bool has_flags = shape_.protocol == Protocol::ll && !hop.is_over_network();
+  const Bandwidth rate = has_flags ? costs_.rate(Protocol::ll) : costs_.copy_rate;
+  stages.push_back({.latency = has_flags ? costs_.overhead(Protocol::ll) : Duration{},
+                    .worker = Worker{crossing.receiver, shape_.lanes + lane_of(crossing), rate * shape_.blocks}});
 }
 
 }  // namespace collsim::nccl

@@ -13,6 +13,7 @@ namespace collsim::nccl {
 /// How a block's threads are divided among the lanes of a program.
 enum class Crew : std::uint8_t {
   whole,  ///< The lanes share all that the block can send.
+  split,  ///< Each lane has an equal share of the threads, which the others can't borrow.
   nvls,   ///< Each lane has threads of its own, and local copies fill and empty the buffers that the NVSwitches reach.
   p2p,    ///< Each lane is a block. Half of it sends, and half copies what arrives out of the connections' buffers.
 };
@@ -26,6 +27,7 @@ struct KernelShape {
   bool has_incast = false;  ///< A rank hears from several others at once, if there are several.
   /// For `p2p`: the channel of the pool that one member uses to reach another.
   std::function<int(int sender, int receiver)> p2p_channel;
+  bool is_ring = false;  ///< Each rank waits for the one before it, all the way round.
 };
 
 class Kernel final : public Carrier {
@@ -41,18 +43,20 @@ class Kernel final : public Carrier {
  private:
   Hop hop_of(const Crossing& crossing) const;
   bool spans_nodes(const Crossing& crossing) const;
+  double blocks_of_a_worker() const;
   /// The sender's threads, where one whole block would reach `rate`.
   Worker threads(const Crossing& crossing, Bandwidth rate) const;
   Worker sending(const Crossing& crossing, Protocol protocol) const;
   void add_reading_from_host(Worker& worker) const;
   DeviceLimit through_memory_of(DeviceId cpu) const;
   Duration network_latency(const Hop& hop) const;
+  Duration wait_for_stragglers() const;
 
   void copy_locally(const Crossing& crossing, std::vector<Stage>& stages) const;
   void use_switches(const Crossing& crossing, std::vector<Stage>& stages) const;
   void write_to_peer(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const;
   void cross_network(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const;
-  void land(const Crossing& crossing, std::vector<Stage>& stages) const;
+  void land(const Crossing& crossing, const Hop& hop, std::vector<Stage>& stages) const;
 
   const Communicator& communicator_;
   Costs costs_;

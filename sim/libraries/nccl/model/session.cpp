@@ -191,6 +191,9 @@ class NcclSession final : public Session {
     return static_cast<int>(std::ranges::count(order_.job.group, host_of(order_.job.group.front()), host_of));
   }
 
+  /// The logs that show this state no release, and a run of 2.18 does not show it. Where it ended is assumed.
+  bool may_start_blocks_in_turn() const { return order_.options.version.empty() || environment().version.minor < 13; }
+
   int sends_and_receives() const {
     if (is_tuned(call_.collective)) return 0;
     return call_.collective == Collective::all_to_all ? 2 * ranks() : 2;
@@ -206,8 +209,11 @@ class NcclSession final : public Session {
     call.start = time("kernel_time") + (span() == Span::network ? time("proxy_start") : Duration{});
     call.floor = time("peer_launch_time") * sends_and_receives();
     if (const int gpus = launches(); gpus > 1) {
-      call.start += time("channel_launch_time") * channels;
-      call.floor = (call.floor + time("launch_time")) * gpus;
+      // The first block comes with the launch. While the others start, the host can queue sends but not launch.
+      const Duration later_blocks =
+          may_start_blocks_in_turn() ? time("channel_launch_time") * (channels - 1) : Duration{};
+      call.start += later_blocks;
+      call.floor = time("launch_time") * gpus + std::max(call.floor * gpus, later_blocks);
     }
     return plan;
   }

@@ -159,8 +159,10 @@ Course nodes_course(const Blueprint& blueprint, int channel, int heads) {
 }  // namespace
 
 Plan tree_plan(const Blueprint& blueprint) {
+  // Half of a block serves the way up, and half the way down. That tells where threads wait on loads from the host.
+  const Crew crew = blueprint.communicator.profile().tree.path_inside >= PathType::phb ? Crew::split : Crew::whole;
   return on_courses(
-      blueprint, Crew::whole, [&](int channel) { return course_of(blueprint.communicator.tree(channel)); },
+      blueprint, crew, [&](int channel) { return course_of(blueprint.communicator.tree(channel)); },
       [](const Course& course) { return build(tree_all_reduce(Tree{course.parents})); });
 }
 
