@@ -17,7 +17,7 @@ StoredSchedule parse_schedule(const std::string& text, const std::string& path, 
 StoredSchedule load_schedule(const std::string& path, const Topology& topology,
                              std::optional<Collective> collective = {});
 
-/// It reads back to the same time. Throws an InputError for a schedule that works in the switches, or is too large.
+/// It reads back to the same time. Throws an InputError for a schedule that is too large.
 std::string schedule_as_json(const StoredSchedule& stored, const Topology& topology);
 
 /// `to`, or the rank that relays next on the way there: `Router::next_stop`.

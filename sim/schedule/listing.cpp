@@ -8,6 +8,7 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "sim/schedule/address.h"
+#include "sim/schedule/switch_flows.h"
 
 namespace collsim {
 namespace {
@@ -91,6 +92,7 @@ class WaitFinder {
 
   void write(std::int32_t index) {
     const Transfer& transfer = listing_.transfers[index];
+    if (transfer.is_own_branch()) return;
     listing_.for_each_slot(transfer, [&](std::int32_t /*source*/, std::int32_t target) {
       const std::int32_t earlier = std::exchange(newest_[{transfer.to, transfer.target, target}].write, count(writes_));
       writes_.push_back({index, transfer.action == Action::reduce ? earlier : none});
@@ -183,6 +185,7 @@ Program build(Listing listing) {
     program.steps.back().waits.end = count(program.waits);
     program.steps.back().sends.end = count(program.sends);
   }
+  join_switch_flows(program, listing, order);
   program.listing = std::make_shared<const Listing>(std::move(listing));
   return program;
 }

@@ -26,9 +26,14 @@ struct Transfer {
   Action action = Action::copy;
   Buffer source = Buffer::output;
   Buffer target = Buffer::output;
+  /// Switches make one flow of such transfers of a lane and step, if they copy the same slots of one member or add to
+  /// the same slots. One from a member to itself then adds no data, only that member's way up to the switch and back.
+  bool in_switches = false;
   std::optional<std::int32_t> size;  ///< In slots' worth, if that is not the number of its slots.
   IndexRange runs;                   ///< `Listing::add` sets these two.
   IndexRange after;
+
+  bool is_own_branch() const { return in_switches && from == to; }
 };
 
 /// The result is as if the steps ran in the order of their numbers, each reading what the steps before it left. In fact

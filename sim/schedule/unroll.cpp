@@ -46,8 +46,7 @@ class Unroller {
     const IndexRange sends = program_.steps[cursor.step].sends;
     for (std::int32_t index = sends.first; index < sends.end; ++index) {
       const Program::Send& send = program_.sends[index];
-      if (send.in_switches || !send.payload || send.payload->size)
-        throw std::logic_error{"this kind of send can't be listed"};
+      if (!send.payload || send.payload->size) throw std::logic_error{"this kind of send can't be listed"};
       const Payload& payload = *send.payload;
       for_each_peer(send.to, member, cursor.round, [&](Bindings bindings) {
         std::vector<SlotRun> runs;
@@ -56,8 +55,10 @@ class Unroller {
                         static_cast<std::int32_t>(payload.target.index.evaluate(bindings))});
         }
         const auto receiver = static_cast<std::int32_t>(bindings.peer);
-        deliveries_[{index, cursor.round, receiver}].push_back(listing_.add(
-            {member, receiver, next_step_, lane, send.action, payload.source.buffer, payload.target.buffer}, runs));
+        deliveries_[{index, cursor.round, receiver}].push_back(
+            listing_.add({member, receiver, next_step_, lane, send.action, payload.source.buffer, payload.target.buffer,
+                          send.in_switches},
+                         runs));
       });
     }
   }

@@ -8,7 +8,7 @@
 namespace collsim {
 
 /// The listing that the program was built from or, if that was a pattern, one that takes the same time. The pattern
-/// must have equal slots, and do no work in the switches.
+/// must have equal slots.
 std::shared_ptr<const Listing> listing_of(const Program& program);
 
 }  // namespace collsim

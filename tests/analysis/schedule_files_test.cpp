@@ -123,10 +123,12 @@ TEST(ScheduleFiles, KeepTheTimeAndTheLoadsOfEveryAlgorithm) {
   EXPECT_EQ(tried.size(), algorithms().size() - in_switches);
 }
 
-TEST(ScheduleFiles, KeepTheNicsOfRingsAcrossNodes) {
-  const Topology topology = load_topology("dgx-a100", std::vector<Setting>{{"nodes", "2"}});
-  for (const char* name : {"multi-ring", "hierarchical"}) {
-    const RunRequest request{.algorithm = name, .sizes = {64_MiB}, .library = {.name = LibraryName::ideal}};
+TEST(ScheduleFiles, KeepTheNicsOfRingsAndTheWorkOfSwitches) {
+  const Topology topology = load_topology("dgx-h100", std::vector<Setting>{{"nodes", "2"}, {"sharp", "true"}});
+  for (const std::string name : {"multi-ring", "hierarchical", "nvls", "nvls-tree", "collnet"}) {
+    SCOPED_TRACE(name);
+    RunRequest request{.algorithm = name, .sizes = {4_KiB, 64_MiB}, .library = {.name = LibraryName::ideal}};
+    if (name == "nvls") request.participants.groups = {{0, 1, 2, 3, 4}};
     expect_same_time_from_json(topology, request, stored_algorithm(Network{topology}, request));
   }
 }

@@ -115,6 +115,7 @@ class OurJson(ScheduleTest):
     def test_malformed(self) -> None:
         for old, new, *parts in [
             ('"version": 1', '"version": 2', "version"),
+            ('"all-reduce"', '"all-sum"', "mine.txt:5", "all-gather"),
             ('"to": 3', '"to": 4', "mine.txt:13", "no rank 4"),
             ('"action"', '"acton"', "mine.txt:10", "action"),
             ('"slots": "1"', '"slots": "1", "into": "0-1"', "mine.txt:11", "equally many"),

@@ -30,6 +30,7 @@ std::string transfer_line(const Listing& listing, std::int32_t index, bool is_aw
   if (slots_text(target) != slots_text(source)) line += fmt::format(R"(, "into": "{}")", slots_text(target));
   if (transfer.action != Action::copy)
     line += fmt::format(R"(, "action": "{}")", name_of(action_names, transfer.action));
+  if (transfer.in_switches) line += R"(, "in_switches": true)";
   if (transfer.lane != 0) line += fmt::format(R"(, "lane": {})", transfer.lane);
   if (is_awaited) line += fmt::format(R"(, "id": {})", index);
   if (transfer.after.size() > 0)

@@ -29,7 +29,7 @@ struct Entry {
 };
 
 SlotList slots_at(const JsonObject& object, const Json& value, std::string_view key) {
-  if (!value.contains(key) || !value.at(key).is_array()) return parse_slots(object.text(key), object.where());
+  if (!value.contains(key) || !value.at(key).is_array()) return parse_slots(object.text(key), object.where(key));
   std::vector<std::string> items;
   for (const Json& item : object.list(key)) items.push_back(object.text_of(item, key));
   return parse_slots(fmt::to_string(fmt::join(items, ",")), object.where());
@@ -52,7 +52,7 @@ std::vector<SlotRun> paired(SlotList source, SlotList target, const Location& wh
 
 Entry entry_of(const Json& value, const std::string& path) {
   const JsonObject object{
-      value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "lane", "id", "after"}};
+      value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "in_switches", "lane", "id", "after"}};
   const SlotList source = slots_at(object, value, "slots");
   SlotList target = object.has("into") ? slots_at(object, value, "into") : source;
   if (!object.has("into") && source.buffer == Buffer::input) target.buffer = Buffer::output;
@@ -61,12 +61,13 @@ Entry entry_of(const Json& value, const std::string& path) {
                            .step = object.integer("step", 0, most_number),
                            .lane = object.integer("lane", 0, most_number, 0),
                            .source = source.buffer,
-                           .target = target.buffer},
+                           .target = target.buffer,
+                           .in_switches = object.flag("in_switches")},
               .runs = paired(source, target, object.where()),
               .id = object.has("id") ? object.text("id") : "",
               .line = object.where().line};
   if (object.has("action"))
-    entry.transfer.action = row_named(action_names, object.text("action"), "action", object.where()).value;
+    entry.transfer.action = row_named(action_names, object.text("action"), "action", object.where("action")).value;
   for (const Json& id : object.list("after")) entry.after.push_back(object.text_of(id, "after"));
   return entry;
 }
@@ -122,12 +123,13 @@ class Reader {
 
   void read_header(const JsonObject& root) {
     if (root.has("name")) stored_.name = root.text("name");
-    stored_.collective = row_named(collective_names, root.text("collective"), "collective", root.where()).value;
+    stored_.collective =
+        row_named(collective_names, root.text("collective"), "collective", root.where("collective")).value;
     stored_.ranks = root.integer("ranks", 1, most_slots_verified);
     stored_.stages = root.integer("stages", 1, most_chunks, 1);
     if (root.has("stages") && root.has("chunks")) throw InputError{root.where(), "give 'stages' or 'chunks', not both"};
-    if (root.has("min_size")) stored_.least_size = parse_size(root.text("min_size"), root.where());
-    if (root.has("max_size")) stored_.most_size = parse_size(root.text("max_size"), root.where());
+    if (root.has("min_size")) stored_.least_size = parse_size(root.text("min_size"), root.where("min_size"));
+    if (root.has("max_size")) stored_.most_size = parse_size(root.text("max_size"), root.where("max_size"));
   }
 
   void read_part(const JsonObject& object) {
@@ -193,7 +195,7 @@ class Reader {
     }
     read_nics(object, "out_nics", &NicPins::out, channel);
     read_nics(object, "in_nics", &NicPins::in, channel);
-    const double share = object.has("share") ? parse_positive(object.text("share"), "share", object.where()) : 1;
+    const double share = object.has("share") ? parse_positive(object.text("share"), "share", object.where("share")) : 1;
     stored_.schedule.parts.push_back({.channel = std::move(channel), .size = 1_B * share});
   }
 
@@ -247,6 +249,8 @@ class Reader {
     const Location where{path_, entry.line};
     if (const int member = std::max(entry.transfer.from, entry.transfer.to); member >= stored_.ranks)
       throw InputError{where, fmt::format("there is no rank {}; they are 0 to {}", member, stored_.ranks - 1)};
+    // A flow in the switches takes room for every rank.
+    if (entry.transfer.in_switches) slots_moved_ += stored_.ranks;
     for (const SlotRun& run : entry.runs) {
       require_verifiable(stored_.ranks, std::max(run.source, run.target) + run.count, where);
       if ((slots_moved_ += run.count) > most_slots_moved)

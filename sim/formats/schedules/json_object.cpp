@@ -17,6 +17,9 @@ using Json = nlohmann::json;
 constexpr std::string_view line_key = "\n";
 constexpr std::size_t deepest = 16;
 
+/// An object keeps its line, and that of each key that is on another, under keys that start as no user's does.
+std::string line_key_of(std::string_view key) { return fmt::format("{}{}", line_key, key); }
+
 /// Builds the tree from the parser's events. The library's own builder can't say where a value came from.
 class TreeBuilder final : public Json::json_sax_t {
  public:
@@ -41,8 +44,11 @@ class TreeBuilder final : public Json::json_sax_t {
   bool end_array() override { return add(close()); }
 
   bool key(string_t& name) override {
+    if (name.starts_with(line_key)) throw InputError{{path_, line()}, "a key can't start with a line break"};
     if (open_.back().value.contains(name)) throw InputError{{path_, line()}, fmt::format("'{}' is given twice", name)};
     open_.back().key = name;
+    Json& object = open_.back().value;
+    if (object[line_key] != line()) object[line_key_of(name)] = line();
     return true;
   }
 
@@ -119,9 +125,18 @@ JsonObject::JsonObject(const Json& value, const std::string& path, std::string_v
                        std::initializer_list<std::string_view> keys)
     : value_{value}, where_{path, value.at(line_key).get<int>()} {
   for (const auto& item : value.items()) {
-    if (item.key() != line_key && std::ranges::count(keys, item.key()) == 0)
-      refuse_unknown(fmt::format("{} key", what), item.key(), {keys.begin(), keys.size()}, where_);
+    if (!item.key().starts_with(line_key) && std::ranges::count(keys, item.key()) == 0)
+      refuse_unknown(fmt::format("{} key", what), item.key(), {keys.begin(), keys.size()}, where(item.key()));
   }
+}
+
+Location JsonObject::where(std::string_view key) const {
+  return {where_.source, value_.value(line_key_of(key), where_.line)};
+}
+
+bool JsonObject::flag(std::string_view key) const {
+  if (has(key) && !at(key).is_boolean()) throw InputError{where(key), fmt::format("'{}' must be true or false", key)};
+  return has(key) && at(key).get<bool>();
 }
 
 const Json& JsonObject::at(std::string_view key) const {
@@ -131,20 +146,20 @@ const Json& JsonObject::at(std::string_view key) const {
 }
 
 int JsonObject::integer(std::string_view key, int least, int most, std::optional<int> otherwise) const {
-  return otherwise && !has(key) ? *otherwise : static_cast<int>(parse_integer(text(key), least, most, key, where_));
+  return otherwise && !has(key) ? *otherwise : static_cast<int>(parse_integer(text(key), least, most, key, where(key)));
 }
 
 std::string JsonObject::text_of(const Json& value, std::string_view key) const {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_unsigned()) return std::to_string(value.get<std::uint64_t>());
   if (value.is_number()) return value.dump();
-  throw InputError{where_, fmt::format("'{}' takes a string or a number, not this {}", key, value.type_name())};
+  throw InputError{where(key), fmt::format("'{}' takes a string or a number, not this {}", key, value.type_name())};
 }
 
 const Json& JsonObject::list(std::string_view key) const {
   static const Json empty = Json::array();
   if (!has(key)) return empty;
-  if (!at(key).is_array()) throw InputError{where_, fmt::format("'{}' must be a list, in square brackets", key)};
+  if (!at(key).is_array()) throw InputError{where(key), fmt::format("'{}' must be a list, in square brackets", key)};
   return at(key);
 }
 

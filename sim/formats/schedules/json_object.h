@@ -15,7 +15,7 @@
 
 namespace collsim {
 
-/// An object of a document from `parse_with_lines`. Each error is an InputError at its first line.
+/// An object of a document from `parse_with_lines`. Each error is an InputError at the key, or else at its first line.
 class JsonObject {
  public:
   /// Refuses other keys than these. `what` is the word for such an object.
@@ -23,9 +23,13 @@ class JsonObject {
              std::initializer_list<std::string_view> keys);
 
   const Location& where() const { return where_; }
+  /// The line of that key.
+  Location where(std::string_view key) const;
   bool has(std::string_view key) const { return value_.contains(key); }
   /// With no `otherwise`, the key must be there.
   int integer(std::string_view key, int least, int most, std::optional<int> otherwise = {}) const;
+  /// False if the key is absent.
+  bool flag(std::string_view key) const;
   /// A string, or a number as it is written.
   std::string text(std::string_view key) const { return text_of(at(key), key); }
   std::string text_of(const nlohmann::json& value, std::string_view key) const;

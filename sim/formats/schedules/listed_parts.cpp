@@ -11,8 +11,6 @@ namespace collsim {
 namespace {
 
 void require_writable(const Schedule& schedule) {
-  if (schedule.works_in_switches())
-    throw InputError{"it has switches sum or multicast, and a schedule file holds only transfers between ranks"};
   if (const std::int64_t transfers = census_of(schedule.scaled(1, 1)).transfers; transfers > most_transfers_in_a_file) {
     throw InputError{
         fmt::format("it has {} transfers, and the limit for a file is {}", transfers, most_transfers_in_a_file)};

@@ -119,6 +119,8 @@ void require_expressible(const StoredSchedule& stored) {
   const Collective collective = stored.collective;
   if (collective == gather || collective == scatter || collective == send_recv || collective == barrier)
     throw InputError{fmt::format("its runtime has no {}", name_of(collective_names, collective))};
+  if (stored.schedule.works_in_switches())
+    throw InputError{"it has switches sum or multicast, and a step goes from one GPU to one other"};
   std::int64_t slots = 0;
   for (const Part& part : stored.schedule.parts) slots += part.program->members * part.program->slots;
   if (slots > most_transfers_in_a_file)

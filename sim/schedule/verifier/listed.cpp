@@ -67,6 +67,7 @@ class Walk {
   }
 
   void land(const Transfer& transfer, const Address& address, Sum sum) {
+    if (transfer.is_own_branch()) return;
     buffers_.check_writable(address);
     std::optional<std::int32_t>& writer = writers_[address];
     if (writer) {
