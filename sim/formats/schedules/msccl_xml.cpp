@@ -52,8 +52,6 @@ class Reader {
                      .line = algorithm.line,
                      .cause = fmt::format("ngpus is {}, but the file has programs for {} GPUs", *said, ranks_)};
     }
-    last_channel_ =
-        static_cast<int>(file_.optional_integer(root, "nchannels", 1, most_number).value_or(most_number)) - 1;
     for (const xml_node gpu : gpus) algorithm.gpus.push_back(read_gpu(gpu, algorithm.ranks()));
     for (const Gpu& gpu : algorithm.gpus) {
       require_verifiable(ranks_, std::max(algorithm.chunks, std::ranges::max(gpu.lengths)), file_.where(root));
@@ -127,7 +125,7 @@ class Reader {
   Block read_block(xml_node element, const Gpu& gpu, int rank) const {
     Block block{.sends_to = number(element, "send", none, ranks_ - 1),
                 .receives_from = number(element, "recv", none, ranks_ - 1),
-                .channel = number(element, "chan", 0, last_channel_)};
+                .channel = number(element, "chan", 0)};
     if (block.sends_to == rank || block.receives_from == rank)
       refuse(element, fmt::format("rank {} can't be its own peer", rank));
     for (const xml_node child : children(element, "step")) {
@@ -171,7 +169,6 @@ class Reader {
 
   XmlFile file_;
   int ranks_ = 0;
-  int last_channel_ = 0;
 };
 
 template <typename Value>
