@@ -1,7 +1,11 @@
 #include <array>
 #include <sstream>
 
+#include <spdlog/spdlog.h>
+
 #include "sim/core/names.h"
+#include "sim/formats/topologies/open.h"
+#include "sim/formats/topologies/write_nccl_xml.h"
 #include "sim/report/topology_report.h"
 #include "sim/topology/write.h"
 #include "tools/command.h"
@@ -11,31 +15,47 @@ namespace collsim {
 namespace {
 
 template <Format format>
-std::string summary(const Topology& topology) {
-  return report_topology(topology, format);
+std::string summary(const Inspection& read) {
+  return report_topology(read.topology, read.findings, format);
 }
 
+/// A whole graph has no room for the findings, so it gets warnings.
 template <auto write>
-std::string graph(const Topology& topology) {
+std::string graph(const Inspection& read) {
   std::ostringstream text;
   text.exceptions(std::ios::badbit);  // Or running out of memory would cut the text short in silence.
-  write(topology, text);
+  write(read.topology, text);
+  if (!read.findings.missing.empty())
+    spdlog::warn("these only stand in for figures that the file lacks: {}", describe(read.findings.missing));
+  if (!read.findings.assumed.empty()) spdlog::warn("these are assumed: {}", describe(read.findings.assumed));
   return std::move(text).str();
 }
 
-constexpr std::array<Named<std::string (*)(const Topology&)>, 5> printers{{{"table", summary<Format::table>},
-                                                                           {"json", summary<Format::json>},
-                                                                           {"csv", summary<Format::csv>},
-                                                                           {"yaml", graph<write_yaml>},
-                                                                           {"dot", graph<write_dot>}}};
+/// The YAML outlives its warnings, so it repeats the gravest.
+std::string explicit_form(const Inspection& read) {
+  std::string comments;
+  for (const Gap& gap : read.findings.missing)
+    comments += "# Not in the source, and only a stand-in: " + gap.what + '\n';
+  return comments + graph<write_yaml>(read);
+}
 
-constexpr Option topology_format_option{format_option.name, format_option.value_name,
-                                        "table (default), json or csv for a summary; yaml or dot for the whole graph"};
+constexpr std::array<Named<std::string (*)(const Inspection&)>, 6> printers{{{"table", summary<Format::table>},
+                                                                             {"json", summary<Format::json>},
+                                                                             {"csv", summary<Format::csv>},
+                                                                             {"yaml", explicit_form},
+                                                                             {"dot", graph<write_dot>},
+                                                                             {"nccl-xml", graph<write_nccl_xml>}}};
+
+constexpr Option topology_format_option{
+    format_option.name, format_option.value_name,
+    "table (default), json or csv for a summary; yaml or dot for the whole graph; nccl-xml for a node"};
 
 std::string execute(const Arguments& arguments) {
   const Value format = arguments.one(topology_format_option).value_or(Value{"table"});
   const auto print = row_named(printers, format.text, "format", format.where).value;
-  return print(read_topology(arguments));
+  Inspection read = inspect_topology(arguments.operands.front(), read_settings(arguments));
+  apply_faults(arguments, read.topology);
+  return print(read);
 }
 
 }  // namespace
@@ -46,8 +66,10 @@ Command topology_command() {
       .operands = {"TOPOLOGY"},
       .summary = "What is in this topology?",
       .details =
-          "TOPOLOGY is a scenario from `collsim list`, or a YAML file. The yaml format loads back; dot is for "
-          "Graphviz.",
+          "TOPOLOGY is a scenario from `collsim list`, a YAML file, NCCL's topology XML, the output of `nvidia-smi "
+          "topo -m`, `npu-smi info -t topo` or `ibnetdiscover`, Slurm's topology.conf, or a network of ASTRA-sim or "
+          "SimAI. The summary says what such a file lacks, and what in it is odd. The yaml format loads back; dot is "
+          "for Graphviz.",
       .examples = {"collsim topology superpod-h100", "collsim topology ascend-910b --cut 2:3 --format yaml",
                    "collsim topology dgx-h100 --format dot"},
       .option_groups = {topology_options(), output_options(topology_format_option)},

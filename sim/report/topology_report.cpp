@@ -38,7 +38,23 @@ Json flat_record(const Topology& topology, const TopologySummary& summary) {
   return record;
 }
 
-Json full_record(const Topology& topology, const TopologySummary& summary) {
+Json records_of(const std::vector<Gap>& gaps) {
+  Json records = Json::array();
+  for (const Gap& gap : gaps)
+    records.push_back({{"what", gap.what}, {"set", gap.setting.empty() ? Json{} : Json(gap.setting)}});
+  return records;
+}
+
+void add_findings(const Findings& findings, Json& record) {
+  if (!findings.format.empty()) record["read_as"] = findings.format;
+  if (!findings.machine.empty()) record["based_on"] = findings.machine;
+  record["missing"] = records_of(findings.missing);
+  record["assumed"] = records_of(findings.assumed);
+  record["odd"] = Json::array();
+  for (const Oddity& oddity : findings.odd) record["odd"].push_back({{"what", oddity.what}, {"parts", oddity.parts}});
+}
+
+Json full_record(const Topology& topology, const TopologySummary& summary, const Findings& findings) {
   Json record = flat_record(topology, summary);
   record["tiers"] = Json::array();
   for (const LinkGroup& group : summary.link_groups) {
@@ -53,12 +69,15 @@ Json full_record(const Topology& topology, const TopologySummary& summary) {
   for (const DegradedLink& link : summary.degraded) {
     record["degraded"].push_back({{"link", link.name}, {"factor", link.health}});
   }
+  add_findings(findings, record);
   return record;
 }
 
-std::string overview(const Topology& topology, const TopologySummary& summary) {
+std::string overview(const Topology& topology, const TopologySummary& summary, const Findings& findings) {
   TextTable table{{Align::left, Align::left}};
   table.add_row({"name", summary.name});
+  if (!findings.format.empty()) table.add_row({"read as", findings.format});
+  if (!findings.machine.empty()) table.add_row({"based on", findings.machine});
   for (const Count& count : counts_of(summary)) {
     if (count.value > 0) table.add_row({std::string{count.label}, std::to_string(count.value)});
   }
@@ -79,19 +98,34 @@ std::string tiers(const TopologySummary& summary) {
   return table.text();
 }
 
+std::string section(std::string_view title, const std::vector<Gap>& gaps) {
+  std::string text = gaps.empty() ? "" : fmt::format("\n{}\n", title);
+  for (const Gap& gap : gaps) text += fmt::format("  {}\n", describe(gap));
+  return text;
+}
+
+std::string sections(const Findings& findings) {
+  std::string text = section("Missing; the values here only stand in, so set your own:", findings.missing) +
+                     section("Assumed:", findings.assumed);
+  if (!findings.odd.empty()) text += "\nOdd:\n";
+  for (const Oddity& oddity : findings.odd)
+    text += fmt::format("  {}:\n{}", oddity.what, wrapped(brief_list(oddity.parts), "    "));
+  return text;
+}
+
 }  // namespace
 
-std::string report_topology(const Topology& topology, Format format) {
+std::string report_topology(const Topology& topology, const Findings& findings, Format format) {
   const TopologySummary summary = summarise(topology);
-  if (format == Format::json) return json_document({{"topology", full_record(topology, summary)}});
+  if (format == Format::json) return json_document({{"topology", full_record(topology, summary, findings)}});
   if (format == Format::csv) return csv_document(Json::array({flat_record(topology, summary)}));
 
-  std::string text = overview(topology, summary);
+  std::string text = overview(topology, summary, findings);
   if (!summary.link_groups.empty()) text += '\n' + tiers(summary);
   const std::vector<std::string> faults = describe_faults(summary);
   if (!faults.empty()) text += '\n';
   for (const std::string& line : faults) text += line + '\n';
-  return text;
+  return text + sections(findings);
 }
 
 std::vector<std::string> describe_faults(const TopologySummary& summary) {

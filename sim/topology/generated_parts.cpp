@@ -54,22 +54,24 @@ void add_bare_ranks(int ranks, Topology& topology) {
 void add_generated_parts(const yaml::Fields& file, Topology& topology) {
   const yaml::Value* description = file.find("node");
   const Topology node = description == nullptr ? Topology{.rank_count = 1, .devices = {{}}} : read_node(*description);
-  const std::vector<DeviceId> node_ports = ports_of(node);
+  add_generated_parts(file, node, ports_of(node), topology);
+}
 
+void add_generated_parts(const yaml::Fields& file, const Topology& node, std::span<const DeviceId> node_ports,
+                         Topology& topology) {
   const auto [nodes, where] = count_nodes(file, std::ssize(node_ports));
   if (nodes * node.rank_count > most_ranks) {
     throw InputError{where, fmt::format("this makes {} ranks; the limit is {}", nodes * node.rank_count, most_ranks)};
   }
-  const yaml::Value* rack_description = file.find("rack");
-  const Rack rack = rack_description == nullptr ? Rack{} : read_rack(*rack_description);
-  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size()), ports_per_rank(node),
-                    rack.nodes};
+  const Rack rack = read_rack(file.find("rack"));
+  const Hosts hosts{static_cast<int>(nodes), node.rank_count, static_cast<int>(node_ports.size()),
+                    ports_per_rank(node, node_ports), rack.nodes};
   const yaml::Value* fabric = file.find("fabric");
   const FabricPlan plan = fabric == nullptr ? FabricPlan{} : plan_fabric(*fabric, hosts);
   const PartCount in_nodes{nodes * std::ssize(node.devices), nodes * std::ssize(node.links)};
   make_room(topology, in_nodes + rack.parts(hosts.nodes, node.rank_count) + plan.parts, where);
 
-  if (description == nullptr) {
+  if (file.find("node") == nullptr) {
     add_bare_ranks(hosts.nodes, topology);
   } else {
     repeat_node(node, hosts.nodes, topology);

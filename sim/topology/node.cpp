@@ -159,7 +159,30 @@ void add_links(const yaml::Value& links, Topology& node) {
   }
 }
 
-/// Keeps the first `used` GPUs. A NIC that hangs on nothing but the others is part of them, and goes too.
+void copy_devices(std::span<const Device> devices, int nodes, Topology& topology) {
+  for (int copy = 0; copy < nodes; ++copy) {
+    const std::string prefix = fmt::format("node{}/", copy);
+    for (const Device& device : devices) {
+      topology.devices.push_back({prefix + device.name, device.kind, copy, device.cut, device.reduces});
+    }
+  }
+}
+
+/// Where NICs hang on one device, each node lists a different one first. `destination` routing would otherwise send all
+/// the nodes' traffic for a rank through the same leaf.
+void rotate_nics(std::span<Link> links, int copy, const Topology& topology) {
+  for (auto first = links.begin(); first != links.end();) {
+    const DeviceId host = first->b;
+    const auto last = std::find_if(first, links.end(), [&](const Link& link) {
+      return link.b != host || topology.devices[link.a].kind != DeviceKind::nic;
+    });
+    if (last != first) std::rotate(first, first + copy % (last - first), last);
+    first = std::max(last, first + 1);
+  }
+}
+
+}  // namespace
+
 Topology with_first_gpus(const Topology& whole, int used) {
   const auto is_idle_gpu = [&](DeviceId id) { return id >= used && id < whole.rank_count; };
   std::vector<bool> on_idle_gpu(whole.devices.size());
@@ -185,30 +208,6 @@ Topology with_first_gpus(const Topology& whole, int used) {
   return node;
 }
 
-void copy_devices(std::span<const Device> devices, int nodes, Topology& topology) {
-  for (int copy = 0; copy < nodes; ++copy) {
-    const std::string prefix = fmt::format("node{}/", copy);
-    for (const Device& device : devices) {
-      topology.devices.push_back({prefix + device.name, device.kind, copy, device.cut, device.reduces});
-    }
-  }
-}
-
-/// Where NICs hang on one device, each node lists a different one first. `destination` routing would otherwise send all
-/// the nodes' traffic for a rank through the same leaf.
-void rotate_nics(std::span<Link> links, int copy, const Topology& topology) {
-  for (auto first = links.begin(); first != links.end();) {
-    const DeviceId host = first->b;
-    const auto last = std::find_if(first, links.end(), [&](const Link& link) {
-      return link.b != host || topology.devices[link.a].kind != DeviceKind::nic;
-    });
-    if (last != first) std::rotate(first, first + copy % (last - first), last);
-    first = std::max(last, first + 1);
-  }
-}
-
-}  // namespace
-
 Topology read_node(const yaml::Value& description) {
   const yaml::Fields fields{
       description, {"gpus", "gpus_used", "nvswitches", "nvswitches_reduce", "pcie_switches", "cpus", "nics", "links"}};
@@ -218,11 +217,14 @@ Topology read_node(const yaml::Value& description) {
   if (const yaml::Value* used = fields.find("gpus_used")) {
     node = with_first_gpus(node, yaml::read_integer(*used, 1, node.rank_count, "the number of GPUs used in a node"));
   }
+  stripe_nvswitches(node, fields.flag("nvswitches_reduce"));
+  return node;
+}
+
+void stripe_nvswitches(Topology& node, bool reduce) {
   std::vector<DeviceId> nvswitches = devices_of_kind(node, DeviceKind::nvswitch);
-  const bool reduce = fields.flag("nvswitches_reduce");
   for (const DeviceId nvswitch : nvswitches) node.devices[nvswitch].reduces = reduce;
   if (nvswitches.size() > 1) node.striped.push_back(std::move(nvswitches));
-  return node;
 }
 
 void repeat_node(const Topology& node, int nodes, Topology& topology) {
@@ -248,12 +250,19 @@ std::vector<DeviceId> ports_of(const Topology& node) {
   return nics.empty() ? devices_of_kind(node, DeviceKind::rank) : nics;
 }
 
-int ports_per_rank(const Topology& node) {
-  std::set<DeviceId> nics = neighbours_of_kind(node, 0, DeviceKind::nic);
-  for (const DeviceId pcie : neighbours_of_kind(node, 0, DeviceKind::pcie_switch)) {
-    nics.merge(neighbours_of_kind(node, pcie, DeviceKind::nic));
+int ports_per_rank(const Topology& node, std::span<const DeviceId> ports) {
+  std::set<DeviceId> reached{0};
+  for (std::size_t before = 0; reached.size() > before;) {
+    before = reached.size();
+    std::set<DeviceId> nics;
+    for (const DeviceId device : std::set{reached}) {
+      nics.merge(neighbours_of_kind(node, device, DeviceKind::nic));
+      reached.merge(neighbours_of_kind(node, device, DeviceKind::pcie_switch));
+    }
+    const auto nearest = std::ranges::count_if(ports, [&](DeviceId port) { return nics.contains(port); });
+    if (nearest > 0) return static_cast<int>(nearest);
   }
-  return std::max(1, static_cast<int>(nics.size()));
+  return 1;
 }
 
 DeviceId id_in_cluster(const Topology& node, DeviceId device, int copy, int nodes) {

@@ -1,6 +1,7 @@
 #include "sim/topology/rack.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -15,8 +16,9 @@ PartCount Rack::parts(int all_nodes, int ranks_per_node) const {
           std::int64_t{nvswitches} * all_nodes * ranks_per_node};
 }
 
-Rack read_rack(const yaml::Value& description) {
-  const yaml::Fields fields{description,
+Rack read_rack(const yaml::Value* description) {
+  if (description == nullptr) return {};
+  const yaml::Fields fields{*description,
                             {"nodes", "nvswitches", "nvswitches_reduce", "bandwidth", "latency", "kind", "count"}};
   Rack rack{.nodes = yaml::read_count(fields.required("nodes"), most_ranks),
             .nvswitches = yaml::read_count(fields.required("nvswitches"), most_devices_in_node),
@@ -27,21 +29,27 @@ Rack read_rack(const yaml::Value& description) {
   return rack;
 }
 
+void add_rack(const Rack& rack, int number, std::span<const Rank> ranks, Topology& topology) {
+  std::vector<DeviceId> group;
+  for (int i = 0; i < rack.nvswitches; ++i) {
+    group.push_back(static_cast<DeviceId>(topology.devices.size()));
+    topology.devices.push_back({.name = fmt::format("rack{}/nvswitch{}", number, i),
+                                .kind = DeviceKind::nvswitch,
+                                .reduces = rack.nvswitches_reduce});
+  }
+  for (const Rank rank : ranks) {
+    for (const DeviceId nvswitch : group) topology.links.push_back(rack.cable.between(rank, nvswitch, rack.cables));
+  }
+  if (group.size() > 1) topology.striped.push_back(std::move(group));
+}
+
 void add_racks(const Rack& rack, int ranks_per_node, Topology& topology) {
   if (rack.nvswitches == 0) return;
   const int ranks_per_rack = rack.nodes * ranks_per_node;
   for (Rank first = 0; first < topology.rank_count; first += ranks_per_rack) {
-    std::vector<DeviceId> group;
-    for (int number = 0; number < rack.nvswitches; ++number) {
-      group.push_back(static_cast<DeviceId>(topology.devices.size()));
-      topology.devices.push_back({.name = fmt::format("rack{}/nvswitch{}", first / ranks_per_rack, number),
-                                  .kind = DeviceKind::nvswitch,
-                                  .reduces = rack.nvswitches_reduce});
-    }
-    for (Rank rank = first; rank < std::min(first + ranks_per_rack, topology.rank_count); ++rank) {
-      for (const DeviceId nvswitch : group) topology.links.push_back(rack.cable.between(rank, nvswitch, rack.cables));
-    }
-    if (group.size() > 1) topology.striped.push_back(std::move(group));
+    std::vector<Rank> ranks(std::min(ranks_per_rack, topology.rank_count - first));
+    std::iota(ranks.begin(), ranks.end(), first);
+    add_rack(rack, first / ranks_per_rack, ranks, topology);
   }
 }
 

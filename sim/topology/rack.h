@@ -1,6 +1,8 @@
 // Nodes that share their NVSwitches, and so make one NVLink domain.
 #pragma once
 
+#include <span>
+
 #include "sim/topology/cable.h"
 #include "sim/topology/size_limits.h"
 #include "sim/topology/topology.h"
@@ -20,7 +22,11 @@ struct Rack {
   PartCount parts(int all_nodes, int ranks_per_node) const;
 };
 
-Rack read_rack(const yaml::Value& description);
+/// `description` may be null.
+Rack read_rack(const yaml::Value* description);
+
+/// Gives these ranks a striped group of NVSwitches.
+void add_rack(const Rack& rack, int number, std::span<const Rank> ranks, Topology& topology);
 
 /// Gives each `rack.nodes` nodes in turn a striped group of NVSwitches. The last rack may be partly filled.
 void add_racks(const Rack& rack, int ranks_per_node, Topology& topology);

@@ -68,11 +68,13 @@ void list_faulty_links(const Topology& topology, TopologySummary& summary) {
 }  // namespace
 
 std::string_view role_of(const Device& device) {
+  constexpr std::string_view digits = "0123456789";
   std::string_view name = device.name;
   name.remove_prefix(name.rfind('/') + 1);
-  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  const std::string_view role = stem.substr(0, stem.find_last_not_of("-_ ") + 1);
-  return stem == name || role.empty() ? name_of(device_kinds, device.kind) : role;
+  const std::string_view stem = name.substr(0, name.find_last_not_of(digits) + 1);
+  const std::string_view role = stem.substr(0, stem.find_last_not_of("-_. ") + 1);
+  const bool is_serial_number = role.find_first_of(digits) != role.find_last_of(digits);
+  return stem == name || role.empty() || is_serial_number ? name_of(device_kinds, device.kind) : role;
 }
 
 TopologySummary summarise(const Topology& topology) {

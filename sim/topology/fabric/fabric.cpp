@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
+#include "sim/core/quantity_text.h"
 #include "sim/topology/fabric/shapes.h"
 
 namespace collsim {
@@ -47,6 +48,13 @@ FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts) {
 std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description, int ports_per_node) {
   const FabricShape& shape = shape_of(description);
   return shape.ports == nullptr ? std::nullopt : std::optional{shape.ports(description, ports_per_node)};
+}
+
+double parse_oversubscription(std::string_view text, const Location& where) {
+  const std::size_t colon = text.find(':');
+  const double down = parse_positive(text.substr(0, colon), "oversubscription", where);
+  return colon == std::string_view::npos ? down
+                                         : down / parse_positive(text.substr(colon + 1), "oversubscription", where);
 }
 
 DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count, bool reduce) {

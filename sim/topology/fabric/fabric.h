@@ -36,6 +36,9 @@ FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
 /// The number of ports, for a shape whose own keys fix it.
 std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description, int ports_per_node);
 
+/// "2" or "2:1".
+double parse_oversubscription(std::string_view text, const Location& where);
+
 /// Adds network switches named `name` and a number from 0, and returns the first.
 DeviceId add_switches(Topology& topology, std::string_view name, std::int64_t count, bool reduce);
 

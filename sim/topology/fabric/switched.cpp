@@ -29,13 +29,9 @@ std::vector<Cable> read_uplinks(const yaml::Fields& fields, Cable cable) {
   return cables;
 }
 
-/// "2" or "2:1".
 double read_oversubscription(const yaml::Value& value, int most) {
   const std::string_view text = value.text();
-  const std::size_t colon = text.find(':');
-  double ratio = parse_positive(text.substr(0, colon), "oversubscription", value.where());
-  if (colon != std::string_view::npos)
-    ratio /= parse_positive(text.substr(colon + 1), "oversubscription", value.where());
+  const double ratio = parse_oversubscription(text, value.where());
   if (ratio < 1 || ratio > most) {
     throw InputError{value.where(), fmt::format("oversubscription is {}; with {} ports down from a leaf it must be "
                                                 "from 1:1 to {}:1",

@@ -37,6 +37,11 @@ std::span<const Value> Fields::items(std::string_view key) const {
 }
 
 bool Fields::flag(std::string_view key) const {
+  const Value* value = find(key);
+  return value != nullptr && parse_flag(value->text(), value->where());
+}
+
+bool parse_flag(std::string_view text, const Location& where) {
   static constexpr std::array<Named<bool>, 8> truths{{{"true", true},
                                                       {"false", false},
                                                       {"on", true},
@@ -45,8 +50,7 @@ bool Fields::flag(std::string_view key) const {
                                                       {"no", false},
                                                       {"1", true},
                                                       {"0", false}}};
-  const Value* value = find(key);
-  return value != nullptr && read_choice(*value, truths, "value");
+  return row_named(truths, text, "value", where).value;
 }
 
 int read_integer(const Value& value, int least, int most, std::string_view what) {

@@ -28,6 +28,7 @@ class Fields {
   const Value* map_;
 };
 
+bool parse_flag(std::string_view text, const Location& where);
 int read_integer(const Value& value, int least, int most, std::string_view what);
 /// A whole number from 1 to `most`, which errors call by its key.
 int read_count(const Value& value, int most);

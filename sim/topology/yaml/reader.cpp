@@ -17,7 +17,6 @@
 namespace collsim::yaml {
 namespace {
 
-constexpr Bytes largest_file = 256_MiB;
 constexpr std::size_t deepest_nesting = 32;
 constexpr std::size_t most_keys_in_map = 1000;
 /// Aliases may add this many values, and one more for each byte of the file.

@@ -9,8 +9,11 @@
 #include <vector>
 
 #include "sim/core/error.h"
+#include "sim/core/units.h"
 
 namespace collsim::yaml {
+
+inline constexpr Bytes largest_file = 256_MiB;
 
 /// A piece of text, and where it stands. The strings belong to a Reader.
 struct Word {

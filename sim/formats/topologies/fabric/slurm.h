@@ -1,0 +1,15 @@
+// Slurm's topology.conf, with trees, blocks or rings, and the like output of `scontrol show topology`.
+#pragma once
+
+#include <span>
+
+#include "sim/formats/topologies/fabric/sketch.h"
+#include "sim/formats/topologies/import.h"
+#include "sim/formats/topologies/text.h"
+
+namespace collsim::importing {
+
+bool is_slurm_topology(std::span<const Line> lines);
+FabricSketch read_slurm_topology(std::span<const Line> lines, Import& import);
+
+}  // namespace collsim::importing
