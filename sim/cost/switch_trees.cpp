@@ -1,6 +1,7 @@
 #include "sim/cost/switch_trees.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -8,21 +9,28 @@
 namespace collsim {
 
 SwitchTrees::SwitchTrees(const Network& network, const Schedule& schedule)
-    : network_{network}, schedule_{schedule}, router_{network, schedule.groups(), 0, Routing::destination} {}
+    : network_{network},
+      schedule_{schedule},
+      router_{network, schedule.groups(), 0, Routing::destination},
+      known_(network.topology().rank_count) {}
 
 const SwitchTree& SwitchTrees::of(int part, std::int32_t send, int root) {
-  const auto [entry, is_new] = trees_.try_emplace({part, send, root});
-  if (!is_new) return entry->second;
-
   const Program::Send& operation = schedule_.parts[part].program->sends[send];
   const std::vector<Rank>& ranks = schedule_.parts[part].channel.ranks;
-  std::vector<Rank> ends;
-  for_each_peer(operation.branches(), root, 0, [&](const Bindings& bindings) { ends.push_back(ranks[bindings.peer]); });
-  SwitchTree& tree = entry->second = grow(ranks[root], ends);
-  if (operation.action == Action::copy) {
-    for (ArcShare& share : tree.path.shares) share.arc = reverse_of(share.arc);
+  ends_.clear();
+  for_each_peer(operation.branches(), root, 0,
+                [&](const Bindings& bindings) { ends_.push_back(ranks[bindings.peer]); });
+
+  std::forward_list<Known>& known = known_[ranks[root]];
+  auto entry = std::ranges::find(known, ends_, &Known::ends);
+  if (entry == known.end()) {
+    SwitchTree sum = grow(ranks[root], ends_);
+    SwitchTree multicast = sum;
+    for (ArcShare& share : multicast.path.shares) share.arc = reverse_of(share.arc);
+    known.push_front({ends_, {std::move(multicast), std::move(sum)}});
+    entry = known.begin();
   }
-  return tree;
+  return entry->trees[static_cast<int>(operation.action)];
 }
 
 /// The arcs point towards the root.

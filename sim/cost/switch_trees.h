@@ -2,8 +2,9 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <forward_list>
 #include <string>
+#include <vector>
 
 #include "sim/routing/router.h"
 #include "sim/schedule/schedule.h"
@@ -24,13 +25,20 @@ class SwitchTrees {
   const SwitchTree& of(int part, std::int32_t send, int root);
 
  private:
+  /// Sends and channels with the same ends share their trees.
+  struct Known {
+    std::vector<Rank> ends;
+    std::array<SwitchTree, 2> trees;  ///< For each `Action`.
+  };
+
   SwitchTree grow(Rank root, std::span<const Rank> ends);
   std::string name_of(DeviceId device) const { return network_.topology().devices[device].name; }
 
   const Network& network_;
   const Schedule& schedule_;
   Router router_;
-  std::map<std::array<int, 3>, SwitchTree> trees_;
+  std::vector<std::forward_list<Known>> known_;  // For each rank, those whose root it is.
+  std::vector<Rank> ends_;
 };
 
 /// Why the network's switches can't do what the schedule asks of them; empty if they can.

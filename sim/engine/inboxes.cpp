@@ -5,8 +5,12 @@ namespace collsim {
 Inboxes::Inboxes(const Part& part, Counting counting)
     : program_{part.program.get()}, counting_{counting}, awaited_(program_->sends.size()) {
   if (counting == Counting::receipts) {
-    for (std::int32_t send = 0; send < std::ssize(awaited_); ++send)
-      open_inboxes(send, {0, program_->members}, part.chunks);
+    for (const Program::Lane& lane : program_->lanes) {
+      for (const Program::Step& step : lane.steps.of(program_->steps)) {
+        for (std::int32_t send = step.sends.first; send < step.sends.end; ++send)
+          open_inboxes(send, lane.members, part.chunks);
+      }
+    }
     return;
   }
   for (const Program::Wait& wait : program_->waits) {

@@ -90,5 +90,30 @@ TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
     EXPECT_GE(uses[shortcut], 5) << shortcut;
 }
 
+// Merging is for runs too large to simulate, so here the engine is told that these are.
+TEST(Shortcuts, MergedTreesAgreeWithEveryEvent) {
+  const char* asked = std::getenv("COLLSIM_TRIALS");
+  int merged = 0;
+  for (Seed seed = 0; seed < (asked != nullptr ? std::stoul(asked) / 40 : 12); ++seed) {
+    Random random{seed};
+    Topology topology =
+        two_level_fat_tree(random.between(4, 12), 1 << random.between(4, 5), 1 << random.between(2, 4), 50_GBps, 1_us);
+    vary(topology, random);
+    const Network network{topology};
+    std::vector<Rank> group(topology.rank_count);
+    std::iota(group.begin(), group.end(), 0);
+    const Plan plan = algorithm_named(Collective::all_reduce, "double-binary-tree", {}).plan({network, group});
+    const Scale scale{std::pow(2.0, random.between(30, 34)), random.between(48, 200)};
+
+    const Outcome quick = *Engine{network, plan.per_byte, {.seed = seed, .most_transfers_insisted_on = 0}}.run(scale);
+    if (quick.shortcuts != std::vector<std::string>{"merge"}) continue;
+    ++merged;
+    const Outcome exact = *Engine{network, plan.per_byte, {.seed = seed, .exact = true}}.run(scale);
+    EXPECT_THAT(quick.time, IsCloseTo(exact.time, 0.005)) << "seed " << seed;
+    EXPECT_EQ(quick.transfers, exact.transfers);
+  }
+  EXPECT_GE(merged, 3);
+}
+
 }  // namespace
 }  // namespace collsim

@@ -91,7 +91,6 @@ std::optional<Upgrade> simulate_change(const Change& change, std::span<const Tie
                                        RunRequest request, const Result& baseline) {
   // A library's own choice costs nothing to make again, but a race between all the algorithms does.
   if (!baseline.is_chosen || !same_name(request.algorithm, "auto")) request.algorithm = baseline.algorithm;
-  request.options.takes_any_sample = true;
   apply(change, tiers, topology, request);
   try {
     const Result result = run(topology, request).front();

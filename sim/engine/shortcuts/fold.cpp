@@ -5,7 +5,6 @@
 #include <numeric>
 #include <set>
 
-#include "sim/cost/journeys.h"
 #include "sim/engine/shortcuts/refinement.h"
 #include "sim/schedule/census.h"
 
@@ -49,17 +48,17 @@ bool has_lanes_for_all(const Part& part) {
 
 class FoldBuilder {
  public:
-  FoldBuilder(const Schedule& schedule, Pricer& pricer, const TransferGraph& graph, const Symmetry& symmetry)
-      : schedule_{schedule}, pricer_{pricer}, graph_{graph}, symmetry_{symmetry} {}
+  FoldBuilder(const Schedule& schedule, const TransferGraph& graph, const Symmetry& symmetry)
+      : schedule_{schedule}, graph_{graph}, symmetry_{symmetry} {}
 
   Fold build() {
     fold_.transfers_per_chunk_ = graph_.transfers_per_chunk();
-    fold_.capacities_.resize(symmetry_.resources.sizes.size());
+    fold_.legs_ = fold_legs(graph_, symmetry_);
     number_members();
     std::int32_t classes_seen = 0;
     for (std::size_t index = 0; index < graph_.transfers().size(); ++index) {
       if (symmetry_.transfers.of[index] == classes_seen)
-        add_edges(graph_.transfers()[index], symmetry_.transfers.sizes[classes_seen++]);
+        add_edges(graph_.transfers()[index], fold_.legs_.first_legs[classes_seen++]);
     }
     for (auto& [number, kind] : kinds_) add_part(schedule_.parts[number], kind);
     return std::move(fold_);
@@ -86,9 +85,8 @@ class FoldBuilder {
 
   int folded(std::int32_t member) const { return folded_members_[symmetry_.members.of[member]]; }
 
-  void add_edges(const TransferGraph::Transfer& transfer, int copies) {
+  void add_edges(const TransferGraph::Transfer& transfer, Waypoint first_leg) {
     const Journey& journey = transfer.journey;
-    const Waypoint first_leg = transfer.slots > 0 ? add_legs(journey, copies) : at_end;
     const bool is_sum = schedule_.parts[journey.part].program->sends[journey.send].is_switch_sum();
     const int root = folded(graph_.root_of(transfer));
     std::set<int> ends;
@@ -97,24 +95,6 @@ class FoldBuilder {
       kinds_[graph_.kind_of(journey.part)].edges[journey.send].push_back(
           {is_sum ? end : root, is_sum ? root : end, transfer.slots, first_leg});
     }
-  }
-
-  /// The copies of a transfer load all the resources of a class evenly.
-  Waypoint add_legs(const Journey& journey, int copies) {
-    const auto first = static_cast<Waypoint>(fold_.legs_.size());
-    for_each_leg(pricer_, journey, [&](const Leg& leg) {
-      std::map<ResourceId, double> weights;
-      for (const auto [resource, weight] : leg.uses) {
-        const std::int32_t number = symmetry_.resources.of[graph_.resource_number(resource)];
-        fold_.capacities_[number] = pricer_.capacities()[resource];
-        weights[number] += weight * copies / symmetry_.resources.sizes[number];
-      }
-      Leg& folded_leg = fold_.legs_.emplace_back(leg);
-      folded_leg.uses.clear();
-      for (const auto& [resource, weight] : weights) folded_leg.uses.push_back({resource, weight});
-      if (leg.next != at_end) folded_leg.next = static_cast<Waypoint>(fold_.legs_.size());
-    });
-    return first == std::ssize(fold_.legs_) ? at_end : first;
   }
 
   void add_part(const Part& original, Kind& kind) {
@@ -149,7 +129,6 @@ class FoldBuilder {
   }
 
   const Schedule& schedule_;
-  Pricer& pricer_;
   const TransferGraph& graph_;
   const Symmetry& symmetry_;
   std::map<std::int32_t, Kind> kinds_;
@@ -157,16 +136,23 @@ class FoldBuilder {
   Fold fold_;
 };
 
-std::optional<Fold> Fold::of(const Schedule& schedule, Pricer& pricer) {
-  if (pricer.adapts() || !std::ranges::all_of(schedule.parts, has_lanes_for_all) || !schedule.is_steady())
-    return std::nullopt;
-  const TransferGraph graph{schedule, pricer};
+bool can_be_folded(const Schedule& schedule, const Pricer& pricer) {
+  return !pricer.adapts() && std::ranges::all_of(schedule.parts, has_lanes_for_all) && schedule.is_steady();
+}
+
+std::optional<Fold> Fold::by_symmetry(const Schedule& schedule, const TransferGraph& graph) {
   // A ring or a tree needs a pass for each member between two landmarks, and its many rounds or chunks repay them.
   const Census census = census_of(schedule);
   const bool runs_long = schedule.parts.front().program->lanes.size() > 1 || census.transfers > 100 * census.distinct;
   const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? 100 : 5);
   if (!symmetry) return std::nullopt;
-  return FoldBuilder{schedule, pricer, graph, *symmetry}.build();
+  return FoldBuilder{schedule, graph, *symmetry}.build();
+}
+
+std::optional<Fold> Fold::by_roles(const Schedule& schedule, const TransferGraph& graph) {
+  const std::optional<Symmetry> roles = find_roles(graph);
+  if (!roles) return std::nullopt;
+  return FoldBuilder{schedule, graph, *roles}.build();
 }
 
 const Leg* FoldPricer::leg(const Journey& journey, Waypoint from) {
@@ -174,7 +160,7 @@ const Leg* FoldPricer::leg(const Journey& journey, Waypoint from) {
     const Fold::Tariff& tariff = fold_.tariffs_[journey.part][journey.send];
     from = tariff.first_legs[tariff.first_branch[journey.sender] + journey.branch];
   }
-  return from == at_end ? nullptr : &fold_.legs_[from];
+  return from == at_end ? nullptr : &fold_.legs_.legs[from];
 }
 
 }  // namespace collsim

@@ -1,4 +1,4 @@
-// Simulates members, transfers and resources that behave alike just once. This is exact.
+// Simulates members, transfers and resources that behave alike just once.
 #pragma once
 
 #include <cstdint>
@@ -6,20 +6,30 @@
 #include <vector>
 
 #include "sim/cost/pricer.h"
+#include "sim/engine/shortcuts/folded_legs.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {
 
+/// Every step must be steady, and routes fixed.
+bool can_be_folded(const Schedule& schedule, const Pricer& pricer);
+
 /// A schedule with one member for each class of members, whose flows are weighted by how many they stand for.
 class Fold {
  public:
-  /// Gives nothing unless every step is steady, routes are fixed, and there is symmetry to use.
-  static std::optional<Fold> of(const Schedule& schedule, Pricer& pricer);
+  /// This is exact. Gives nothing if there is no symmetry to use.
+  static std::optional<Fold> by_symmetry(const Schedule& schedule, const TransferGraph& graph);
+
+  /// This merges members that have one role, but different neighbours on their links. The role meets all those
+  /// neighbours, as a long pipeline goes at the pace of its unluckiest member. Gives nothing if there are too many
+  /// roles.
+  static std::optional<Fold> by_roles(const Schedule& schedule, const TransferGraph& graph);
 
   /// It has no ranks, and runs only with a FoldPricer.
   const Schedule& schedule() const { return schedule_; }
   /// Of the schedule before it was folded.
   std::int64_t transfers_per_chunk() const { return transfers_per_chunk_; }
+  int bottlenecks() const { return legs_.bottlenecks; }
 
  private:
   friend class FoldBuilder;
@@ -33,16 +43,15 @@ class Fold {
 
   Schedule schedule_;
   std::int64_t transfers_per_chunk_ = 0;
-  std::vector<Bandwidth> capacities_;
   std::vector<std::vector<Tariff>> tariffs_;  // By part and send.
-  std::vector<Leg> legs_;                     // A waypoint is an index of these.
+  FoldedLegs legs_;
 };
 
 class FoldPricer final : public Pricer {
  public:
   explicit FoldPricer(const Fold& fold) : fold_{fold} {}
 
-  std::span<const Bandwidth> capacities() const override { return fold_.capacities_; }
+  std::span<const Bandwidth> capacities() const override { return fold_.legs_.capacities; }
   const Leg* leg(const Journey& journey, Waypoint from) override;
 
  private:

@@ -10,83 +10,125 @@ namespace {
 
 constexpr std::int64_t most_edge_visits = 120'000'000;
 
-/// Colours are well mixed already, so they index an open table as they are. It starts small, to stay in the cache.
-Classes classes_of(const std::vector<Colour>& colours) {
-  constexpr std::int32_t empty = -1;
-  Classes classes;
-  classes.of.reserve(colours.size());
-  std::vector<Colour> known;
-  std::vector<std::int32_t> table(64, empty);
-  const auto place_of = [&](Colour colour) -> std::int32_t& {
-    std::size_t place = colour;
-    while (table[place & (table.size() - 1)] != empty && known[table[place & (table.size() - 1)]] != colour) ++place;
-    return table[place & (table.size() - 1)];
-  };
-  for (const Colour colour : colours) {
-    if (2 * known.size() >= table.size()) {
-      table.assign(4 * table.size(), empty);
-      for (std::int32_t number = 0; number < std::ssize(known); ++number) place_of(known[number]) = number;
-    }
-    std::int32_t& number = place_of(colour);
-    if (number == empty) {
-      number = static_cast<std::int32_t>(known.size());
-      known.push_back(colour);
-      classes.sizes.push_back(0);
-    }
-    classes.of.push_back(number);
-    ++classes.sizes[number];
-  }
-  return classes;
+/// A tree of any size needs fewer.
+constexpr int most_passes_for_roles = 64;
+
+enum class Basis : std::uint8_t { roles, everything };
+
+/// How long a transfer keeps a resource busy, if a slot is a byte.
+double load_of(const TransferGraph& graph, const TransferGraph::Transfer& transfer, TransferGraph::TaggedUse use) {
+  return static_cast<double>(transfer.slots) * graph.tag_of(use).weight / graph.capacities()[use.resource].value();
 }
 
-struct Colouring {
-  std::vector<Colour> members;
-  std::vector<Colour> resources;
-  std::vector<Colour> transfers;
+std::vector<double> loads_of(const TransferGraph& graph) {
+  std::vector<double> loads(graph.capacities().size());
+  for (const TransferGraph::Transfer& transfer : graph.transfers()) {
+    for (const TransferGraph::TaggedUse use : graph.uses_of(transfer))
+      loads[use.resource] += load_of(graph, transfer, use);
+  }
+  return loads;
+}
+
+/// Of its send, size and latencies, of how long it takes alone, and of how busy its busiest resource is.
+Colour first_colour(const TransferGraph& graph, const TransferGraph::Transfer& transfer,
+                    std::span<const double> loads) {
+  double alone = 0;
+  double busiest = 0;
+  for (const TransferGraph::TaggedUse use : graph.uses_of(transfer)) {
+    alone = std::max(alone, load_of(graph, transfer, use));
+    busiest = std::max(busiest, loads[use.resource]);
+  }
+  const Colour what = mix(mix(transfer.journey.send, transfer.slots), transfer.itinerary);
+  return mix(mix(what, colour_of(alone)), colour_of(busiest));
+}
+
+class Colouring {
+ public:
+  Colouring(const TransferGraph& graph, Basis basis) : graph_{graph}, basis_{basis}, members_{graph.member_colours()} {
+    for (const Bandwidth capacity : graph.capacities()) resources_.push_back(mix(colour_of(capacity.value()), 0));
+    const std::vector<double> loads = loads_of(graph);
+    transfers_.reserve(graph.transfers().size());
+    for (const TransferGraph::Transfer& transfer : graph.transfers())
+      transfers_.push_back(first_colour(graph, transfer, loads));
+  }
+
+  /// Each transfer takes its colour from its neighbours, and passes it back to them. Sums make the order immaterial.
+  void refine() {
+    const bool sees_resources = basis_ == Basis::everything;
+    members_before_ = members_;
+    if (sees_resources) resources_before_ = resources_;
+    for (std::size_t index = 0; index < transfers_.size(); ++index) {
+      const TransferGraph::Transfer& transfer = graph_.transfers()[index];
+      const auto uses = sees_resources ? graph_.uses_of(transfer) : std::span<const TransferGraph::TaggedUse>{};
+      Colour around = 0;
+      for (const std::int32_t end : graph_.ends_of(transfer)) around += mix(members_before_[end], 1);
+      for (const auto [resource, tag] : uses) around += mix(resources_before_[resource], tag);
+      const Colour colour = mix(mix(transfers_[index], members_before_[graph_.root_of(transfer)]), around);
+
+      transfers_[index] = colour;
+      members_[graph_.root_of(transfer)] += colour;
+      const Colour for_ends = mix(colour, 1);
+      for (const std::int32_t end : graph_.ends_of(transfer)) members_[end] += for_ends;
+      for (const auto [resource, tag] : uses) resources_[resource] += mix(colour, tag);
+    }
+  }
+
+  void colour_resources_by_users() {
+    for (std::size_t index = 0; index < transfers_.size(); ++index) {
+      for (const auto [resource, tag] : graph_.uses_of(graph_.transfers()[index]))
+        resources_[resource] += mix(transfers_[index], tag);
+    }
+  }
+
+  Classes members() const { return classes_of(members_); }
+  Classes resources() const { return classes_of(resources_); }
+  Classes transfers() const { return classes_of(transfers_); }
+
+ private:
+  const TransferGraph& graph_;
+  Basis basis_;
+  std::vector<Colour> members_;
+  std::vector<Colour> resources_;
+  std::vector<Colour> transfers_;
+  std::vector<Colour> members_before_;
+  std::vector<Colour> resources_before_;
 };
 
-/// Each transfer takes its colour from its neighbours, and passes it back to them. Sums make the order immaterial.
-void refine(const TransferGraph& graph, const Colouring& before, Colouring& after) {
-  after.members.clear();
-  after.resources.clear();
-  after.transfers.clear();
-  for (const Colour colour : before.members) after.members.push_back(mix(colour, 0));
-  for (const Colour colour : before.resources) after.resources.push_back(mix(colour, 0));
-
-  for (const TransferGraph::Transfer& transfer : graph.transfers()) {
-    Colour around = 0;
-    for (const std::int32_t end : graph.ends_of(transfer)) around += mix(before.members[end], 1);
-    for (const auto [resource, tag] : graph.uses_of(transfer)) around += mix(before.resources[resource], tag);
-    const Colour colour = mix(mix(transfer.colour, before.members[graph.root_of(transfer)]), around);
-
-    after.transfers.push_back(colour);
-    after.members[graph.root_of(transfer)] += colour;
-    for (const std::int32_t end : graph.ends_of(transfer)) after.members[end] += mix(colour, 1);
-    for (const auto [resource, tag] : graph.uses_of(transfer)) after.resources[resource] += mix(colour, tag);
-  }
-}
+bool folds_in_half(const Classes& members) { return 2 * members.sizes.size() <= members.of.size(); }
 
 }  // namespace
 
 std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_allowed) {
-  Colouring colouring{graph.member_colours(), graph.resource_colours()};
-  Colouring next;
+  Colouring colouring{graph, Basis::everything};
   std::size_t member_classes = 0;
   std::size_t resource_classes = 0;
   const std::int64_t budget = std::max<std::int64_t>(most_edge_visits, passes_allowed * graph.edge_count());
   for (std::int64_t visits = 0; visits < budget; visits += graph.edge_count()) {
-    refine(graph, colouring, next);
-    std::swap(colouring, next);
-    Classes members = classes_of(colouring.members);
-    if (2 * members.sizes.size() > colouring.members.size()) return std::nullopt;
+    colouring.refine();
+    Classes members = colouring.members();
+    if (!folds_in_half(members)) return std::nullopt;
     // Counting the resources can wait for a pass in which the members stay as they are.
     if (std::exchange(member_classes, members.sizes.size()) != members.sizes.size()) {
       resource_classes = 0;
       continue;
     }
-    Classes resources = classes_of(colouring.resources);
-    if (std::exchange(resource_classes, resources.sizes.size()) == resources.sizes.size()) {
-      return Symmetry{std::move(members), std::move(resources), classes_of(colouring.transfers)};
+    Classes resources = colouring.resources();
+    if (std::exchange(resource_classes, resources.sizes.size()) == resources.sizes.size())
+      return Symmetry{std::move(members), std::move(resources), colouring.transfers()};
+  }
+  return std::nullopt;
+}
+
+std::optional<Symmetry> find_roles(const TransferGraph& graph) {
+  Colouring colouring{graph, Basis::roles};
+  std::size_t roles = 0;
+  for (int pass = 0; pass < most_passes_for_roles; ++pass) {
+    colouring.refine();
+    Classes members = colouring.members();
+    if (!folds_in_half(members)) return std::nullopt;
+    if (std::exchange(roles, members.sizes.size()) == members.sizes.size()) {
+      colouring.colour_resources_by_users();
+      return Symmetry{std::move(members), colouring.resources(), colouring.transfers()};
     }
   }
   return std::nullopt;

@@ -1,6 +1,5 @@
 #include "sim/engine/shortcuts/transfer_graph.h"
 
-#include <bit>
 #include <map>
 
 #include "sim/core/random.h"
@@ -10,9 +9,6 @@ namespace collsim {
 namespace {
 
 constexpr std::int32_t unused = -1;
-
-/// Sums of the same numbers in another order differ in their last bits, so those are rounded off.
-Colour colour_of(double number) { return (std::bit_cast<std::uint64_t>(number) + 0x80) >> 8; }
 
 /// All that a member's behaviour depends on, but for its transfers.
 Colour shape_of(const Part& part) {
@@ -30,8 +26,11 @@ Colour shape_of(const Part& part) {
 
 }  // namespace
 
-TransferGraph::TransferGraph(const Schedule& schedule, Pricer& pricer)
+TransferGraph::TransferGraph(const Schedule& schedule, Pricer& pricer, std::size_t likely_transfers,
+                             std::size_t likely_uses)
     : resource_numbers_(pricer.capacities().size(), unused) {
+  transfers_.reserve(likely_transfers + 1);
+  uses_.reserve(likely_uses);
   std::map<Colour, std::int32_t> kinds;
   for (std::int32_t index = 0; index < std::ssize(schedule.parts); ++index) {
     const Part& part = schedule.parts[index];
@@ -64,23 +63,30 @@ void TransferGraph::add_send(const Schedule& schedule, Pricer& pricer, Journey j
 }
 
 void TransferGraph::add_transfer(Pricer& pricer, const Journey& journey, std::int64_t slots, int rounds) {
-  Transfer& transfer =
-      transfers_.emplace_back(Transfer{journey, static_cast<std::int32_t>(ends_.size()),
-                                       static_cast<std::int32_t>(uses_.size()), slots, mix(journey.send, slots)});
-  if (slots == 0) return;
-  std::uint64_t leg_number = 0;
-  for_each_leg(pricer, journey, [&](const Leg& leg) {
+  Transfer& transfer = transfers_.emplace_back(
+      Transfer{journey, static_cast<std::int32_t>(ends_.size()), static_cast<std::int32_t>(uses_.size()), 0, slots});
+  itinerary_.clear();
+  Colour colour = mix(0, 0);
+  const auto add_leg = [&](const Leg& leg) {
     transfers_per_chunk_ += leg.holds_lane ? rounds : 0;
-    transfer.colour = mix(transfer.colour, 2 * colour_of(leg.latency.value()) + (leg.holds_lane ? 1 : 0));
-    ++leg_number;
-    for (const auto [resource, weight] : leg.uses) {
-      if (resource_numbers_[resource] == unused) {
-        resource_numbers_[resource] = static_cast<std::int32_t>(resource_colours_.size());
-        resource_colours_.push_back(colour_of(pricer.capacities()[resource].value()));
-      }
-      uses_.push_back({resource_numbers_[resource], static_cast<std::uint32_t>(mix(colour_of(weight), leg_number))});
-    }
-  });
+    colour = mix(colour, 2 * colour_of(leg.latency.value()) + (leg.holds_lane ? 1 : 0));
+    for (const Use use : leg.uses) add_use(use, static_cast<std::int32_t>(itinerary_.size()), pricer.capacities());
+    itinerary_.push_back({.latency = leg.latency, .holds_lane = leg.holds_lane, .is_reduction = leg.is_reduction});
+  };
+  if (slots > 0) for_each_leg(pricer, journey, add_leg);
+  transfer.itinerary = itinerary_numbers_.number_of(colour);
+  if (transfer.itinerary == std::ssize(itineraries_)) itineraries_.push_back(itinerary_);
+}
+
+void TransferGraph::add_use(Use use, std::int32_t leg, std::span<const Bandwidth> capacities) {
+  std::int32_t& resource = resource_numbers_[use.resource];
+  if (resource == unused) {
+    resource = static_cast<std::int32_t>(capacities_.size());
+    capacities_.push_back(capacities[use.resource]);
+  }
+  const std::int32_t tag = tag_numbers_.number_of(mix(colour_of(use.weight), leg));
+  if (tag == std::ssize(tags_)) tags_.push_back({leg, use.weight});
+  uses_.push_back({resource, tag});
 }
 
 }  // namespace collsim

@@ -1,0 +1,134 @@
+#include "sim/engine/model.h"
+
+#include <algorithm>
+#include <array>
+
+#include <oneapi/tbb/parallel_invoke.h>
+
+#include "sim/engine/memory.h"
+#include "sim/engine/shortcuts/over_chunks.h"
+#include "sim/engine/shortcuts/over_rounds.h"
+#include "sim/engine/shortcuts/pace.h"
+
+namespace collsim {
+namespace {
+
+/// So many take about as long as simulating one transfer.
+constexpr std::int64_t rate_changes_a_transfer = 4;
+/// How much slower than its limit a merged pipeline may run. Among many bottlenecks some will be as unlucky as the
+/// merged one. Among few, the true pace may be anywhere between that and the limit.
+constexpr int many_bottlenecks = 32;
+constexpr double most_pace_lost_by_many = 0.025;
+constexpr double most_pace_lost_by_few = 0.006;
+constexpr double most_time_filling = 0.5;
+
+}  // namespace
+
+Reporter Meter::reporter(std::int64_t transfers, double share) {
+  if (progress_ == nullptr) return {};
+  const double weight = share * static_cast<double>(left_) / static_cast<double>(std::max<std::int64_t>(transfers, 1));
+  return [this, weight](std::int64_t done) { report(static_cast<std::int64_t>(static_cast<double>(done) * weight)); };
+}
+
+void Meter::finish() {
+  if (progress_ != nullptr) report(left_);
+}
+
+void Meter::report(std::int64_t work) {
+  left_ -= work;
+  progress_->advance(work);
+}
+
+Model::Model(const Task& task, const Fold* fold)
+    : task_{task},
+      fold_{fold},
+      schedule_{
+          (fold != nullptr ? fold->schedule() : task.prepared.schedule()).scaled(task.scale.factor, task.scale.chunks)},
+      census_{census_of(schedule_)} {}
+
+bool Model::is_within_budget() const {
+  const std::int64_t legs = task_.settings.exact ? transfers() : task_.prepared.in_legs(transfers());
+  return census_.most_in_flight <= task_.budget.in_flight && legs <= task_.budget.legs;
+}
+
+std::optional<Outcome> Model::by_events() const {
+  if (!is_within_budget()) return std::nullopt;
+  return simulate(schedule_, 1);
+}
+
+std::optional<Outcome> Model::by_extrapolation() const {
+  if (!is_worth_cutting_short() || census_.most_in_flight > task_.budget.in_flight || !schedule_.is_steady())
+    return std::nullopt;
+
+  constexpr double share_of_a_trial = 0.25;
+  TrialRunner runner{
+      [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
+      std::min(transfers() / 2, task_.budget.legs)};
+  const bool trusts_trials = transfers() > task_.settings.most_transfers_insisted_on;
+  const int chunks = task_.scale.chunks;
+  std::optional<Outcome> outcome;
+  const RepeatLengths repeats = long_repeats(schedule_);
+  if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; })) {
+    outcome = extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
+  } else if (chunks >= shortest_worth_cutting) {
+    outcome = extrapolate_chunks(schedule_, *pricer(), trusts_trials, runner);
+  }
+  if (outcome) outcome->shortcuts = {"extrapolation"};
+  return outcome;
+}
+
+std::optional<Outcome> Model::if_near_its_limit() const {
+  if (!is_within_budget()) return std::nullopt;
+  const int chunks = task_.scale.chunks;
+  const int fewer = chunks / 2;
+  Outcome whole;
+  Outcome half;
+  constexpr double share_of_work = 0.5;
+  tbb::parallel_invoke([&] { whole = simulate(schedule_, share_of_work); },
+                       [&] { half = simulate(schedule_.scaled(static_cast<double>(fewer) / chunks, fewer), 0); });
+  const Duration limit = pace_of(schedule_, *pricer()).fastest();
+  const Duration pace = (whole.time - half.time) / (chunks - fewer);
+  if (!agree(whole.time, limit * chunks, most_time_filling)) return std::nullopt;
+  const bool has_many = fold_->bottlenecks() >= many_bottlenecks;
+  if (!agree(pace, limit, has_many ? most_pace_lost_by_many : most_pace_lost_by_few)) return std::nullopt;
+  if (!has_many) whole.time = whole.time - std::max(pace - limit, Duration{}) * chunks / 2;
+  return whole;
+}
+
+bool Model::hangs_on_rounding(Duration time, double share) const {
+  std::array<bool, 2> moves{};
+  const auto try_nudge = [&](bool& does_move, double factor) {
+    does_move = !agree(simulate(schedule_.scaled(factor, task_.scale.chunks), 0).time, time, share);
+  };
+  tbb::parallel_invoke([&] { try_nudge(moves[0], 1 + 1e-10); }, [&] { try_nudge(moves[1], 1 - 1e-10); });
+  return moves[0] || moves[1];
+}
+
+std::unique_ptr<Pricer> Model::pricer() const {
+  return fold_ != nullptr ? std::make_unique<FoldPricer>(*fold_) : task_.prepared.pricer();
+}
+
+Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) const {
+  const Preparations& prepared = task_.prepared;
+  const Census census = census_of(schedule);
+  if (census.most_in_flight >= least_transfers_sampled) {
+    const int runs_at_once = lane_times != nullptr ? 2 : 1;
+    require_memory(runs_at_once * memory_to_simulate(census.most_in_flight, prepared.typical()), census.most_in_flight);
+  }
+  const EngineSettings& settings = task_.settings;
+  const Audience audience{task_.meter.reporter(census.transfers, share_of_work), settings.observer, lane_times};
+  const std::unique_ptr<Pricer> prices = pricer();
+  const bool may_batch = settings.allows_shortcuts() && lane_times == nullptr;
+  const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
+  const double depth = steps ? *steps * prepared.typical().legs : 0;
+  // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
+  const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && prepared.typical().legs > 2));
+  if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
+
+  Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};
+  Outcome outcome = simulate_every_event(schedule, *prices, audience, &batching);
+  if (batching.has_begun()) outcome = {std::max(outcome.time, batching.least_time()), outcome.transfers, {"batching"}};
+  return outcome;
+}
+
+}  // namespace collsim

@@ -1,0 +1,69 @@
+// The schedule that is simulated, whole or folded, and the ways to time it that need events.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/engine/preparations.h"
+#include "sim/engine/settings.h"
+
+namespace collsim {
+
+/// Reports a run's work, whichever way it gets done, so that by the end it has reported all of it.
+class Meter {
+ public:
+  Meter(Progress* progress, std::int64_t work) : progress_{progress}, left_{work} {}
+
+  /// For a simulation of `transfers` that stands for a `share` of the work that is left.
+  Reporter reporter(std::int64_t transfers, double share);
+  void finish();
+
+ private:
+  void report(std::int64_t work);
+
+  Progress* progress_;
+  std::atomic<std::int64_t> left_;
+};
+
+/// What all the attempts at one run have in common.
+struct Task {
+  const Preparations& prepared;
+  const EngineSettings& settings;
+  Scale scale;  ///< Of all the calls that overlap.
+  Budget budget;
+  Meter& meter;
+};
+
+class Model {
+ public:
+  /// With no fold, it is the whole schedule.
+  Model(const Task& task, const Fold* fold);
+
+  std::int64_t transfers() const { return census_.transfers; }
+  bool is_worth_cutting_short() const { return transfers() >= task_.settings.least_transfers_cut_short; }
+
+  /// Each gives nothing if it would go over the budget, or does not apply.
+  std::optional<Outcome> by_events() const;
+  std::optional<Outcome> by_extrapolation() const;
+  /// For a merged pipeline that runs close to the pace that its slowest lane or busiest link allows. Chance meetings of
+  /// its flows then matter little.
+  std::optional<Outcome> if_near_its_limit() const;
+
+  /// Whether a change in the tenth digit of the size moves this time by more than a share of it.
+  bool hangs_on_rounding(Duration time, double share) const;
+
+ private:
+  bool is_within_budget() const;
+  std::unique_ptr<Pricer> pricer() const;
+  Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times = nullptr) const;
+
+  const Task& task_;
+  const Fold* fold_;
+  Schedule schedule_;
+  Census census_;
+};
+
+}  // namespace collsim

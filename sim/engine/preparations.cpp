@@ -1,0 +1,60 @@
+#include "sim/engine/preparations.h"
+
+#include "sim/cost/network_pricer.h"
+#include "sim/engine/memory.h"
+
+namespace collsim {
+namespace {
+
+/// Folding lists one round of every step, which for more legs than this would take over a gigabyte.
+constexpr std::int64_t most_legs_folded = 12'000'000;
+
+template <typename Value>
+const Value* or_null(const std::optional<Value>& value) {
+  return value ? &*value : nullptr;
+}
+
+}  // namespace
+
+Preparations::Preparations(const Network& network, Schedule schedule, Seed seed)
+    : network_{network}, schedule_{std::move(schedule)}, seed_{seed}, census_{census_of(schedule_)} {}
+
+std::unique_ptr<Pricer> Preparations::pricer() const {
+  return std::make_unique<NetworkPricer>(network_, schedule_, seed_);
+}
+
+const TypicalTransfer& Preparations::typical() const {
+  return typical_.get([&] { return typical_transfer(schedule_, *pricer()); });
+}
+
+std::int64_t Preparations::in_legs(std::int64_t transfers) const {
+  if (transfers < least_transfers_sampled) return transfers;
+  return static_cast<std::int64_t>(static_cast<double>(transfers) * typical().legs);
+}
+
+std::optional<Fold> Preparations::folded(Folding folding) const {
+  const std::int64_t listed = census_.distinct;
+  const bool is_large = listed >= least_transfers_sampled;
+  if (is_large && (in_legs(listed) > most_legs_folded || !fits_in_memory(memory_to_fold(listed, typical()))))
+    return std::nullopt;
+  const std::unique_ptr<Pricer> prices = pricer();
+  if (!can_be_folded(schedule_, *prices)) return std::nullopt;
+  // Memory that is reserved and never touched costs nothing, and growing into it would.
+  const double likely_uses = is_large ? 2 * typical().uses * static_cast<double>(listed) : 0;
+  return folding(schedule_,
+                 {schedule_, *prices, static_cast<std::size_t>(listed), static_cast<std::size_t>(likely_uses)});
+}
+
+const Fold* Preparations::fold() const {
+  return or_null(fold_.get([&] { return folded(Fold::by_symmetry); }));
+}
+
+const Fold* Preparations::merged() const {
+  return or_null(merged_.get([&] { return folded(Fold::by_roles); }));
+}
+
+const Lockstep* Preparations::lockstep(const Reporter& report) const {
+  return or_null(lockstep_.get([&] { return Lockstep::of(network_, schedule_, seed_, report); }));
+}
+
+}  // namespace collsim
