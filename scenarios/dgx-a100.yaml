@@ -27,22 +27,22 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 7.17us
-  launch_time: 4.08us
-  ll_overhead: 0.309us
-  fence_time: 9.22us
-  ll_rate: 5.64GB/s
-  ll128_rate: 10.7GB/s
-  p2p_rate: 14.2GB/s
-  copy_rate: 13.1GB/s
+  kernel_time: 7.13us
+  launch_time: 4.07us
+  ll_overhead: 0.288us
+  fence_time: 8.94us
+  ll_rate: 5.58GB/s
+  ll128_rate: 10.6GB/s
+  p2p_rate: 15.6GB/s
+  copy_rate: 12.9GB/s
   nvlink_efficiency: 0.79
-  channel_launch_time: 1.75us
-  efa_latency: 66.3us
+  channel_launch_time: 1.76us
+  efa_latency: 66.2us
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.63}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.76, high: 1.24}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.93, high: 1.1}
-  - {span: network, from: 1B, most_ranks: 32, low: 0.76, high: 1.29}
-  - {span: network, from: 256KiB, most_ranks: 32, low: 0.8, high: 1.29}
-  - {span: network, from: 64MiB, most_ranks: 32, low: 0.94, high: 1.21}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.83, high: 1.63}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.86, high: 1.26}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.93, high: 1.09}
+  - {span: network, from: 1B, most_ranks: 32, low: 0.76, high: 1.28}
+  - {span: network, from: 256KiB, most_ranks: 32, low: 0.81, high: 1.28}
+  - {span: network, from: 64MiB, most_ranks: 32, low: 0.94, high: 1.22}

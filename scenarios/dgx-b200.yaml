@@ -20,23 +20,23 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
-  kernel_time: 7.81us
-  ll_overhead: 0.674us
-  fence_time: 8.17us
-  ll_rate: 13.4GB/s
-  ll128_rate: 24GB/s
-  simple_rate: 24.8GB/s
-  p2p_rate: 24.2GB/s
-  copy_rate: 36.5GB/s
-  nvlink_efficiency: 0.777
+  kernel_time: 7.82us
+  ll_overhead: 0.666us
+  fence_time: 8.18us
+  ll_rate: 13.2GB/s
+  ll128_rate: 23.5GB/s
+  simple_rate: 24.7GB/s
+  p2p_rate: 23.7GB/s
+  copy_rate: 36.8GB/s
+  nvlink_efficiency: 0.773
   nvls_network_rate: 1.5GB/s
-  nvls_latency: 6.27us
-  nvls_efficiency: 0.716
+  nvls_latency: 6.45us
+  nvls_efficiency: 0.719
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.26}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.84, high: 1.23}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.89, high: 1.34}
   - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.07}
-  - {span: network, from: 1B, most_ranks: 512, low: 0.78, high: 1.32}
-  - {span: network, from: 256KiB, most_ranks: 512, low: 0.82, high: 1.31}
+  - {span: network, from: 1B, most_ranks: 512, low: 0.77, high: 1.28}
+  - {span: network, from: 256KiB, most_ranks: 512, low: 0.83, high: 1.31}
   - {span: network, from: 64MiB, most_ranks: 512, low: 0.93, high: 1.12}

@@ -28,39 +28,39 @@ node:
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it. `launch_time` is left as assumed: it depends on the host more than on the GPU.
 constants:
-  kernel_time: 4.65us
-  ll_overhead: 0.294us
-  ll128_overhead: 2.06us
-  simple_overhead: 1.64us
-  fence_time: 3.11us
+  kernel_time: 4.68us
+  ll_overhead: 0.293us
+  ll128_overhead: 2.03us
+  simple_overhead: 1.67us
+  fence_time: 2.86us
   ll_rate: 15.4GB/s
-  ll128_rate: 18.2GB/s
-  simple_rate: 23.5GB/s
-  p2p_rate: 21.8GB/s
-  copy_rate: 25.6GB/s
-  nvlink_efficiency: 0.85
-  nvls_rate: 7.4GB/s
-  nvls_copy_rate: 21.6GB/s
-  nvls_network_rate: 2.81GB/s
-  nvls_latency: 3.24us
-  nvls_efficiency: 0.739
-  peer_launch_time: 0.434us
-  nvls_network_share: 0.901
+  ll128_rate: 17.6GB/s
+  simple_rate: 23.4GB/s
+  p2p_rate: 21.5GB/s
+  copy_rate: 25.5GB/s
+  nvlink_efficiency: 0.852
+  nvls_rate: 7.02GB/s
+  nvls_copy_rate: 23GB/s
+  nvls_network_rate: 3.01GB/s
+  nvls_latency: 3.49us
+  nvls_efficiency: 0.743
+  peer_launch_time: 0.435us
+  nvls_network_share: 0.895
   p2p_fence_time: 2.99us
-  incast_share: 0.906
-  nic_efficiency: 0.976
-  efa_efficiency: 0.926
-  proxy_start: 5.83us
-  post_overhead: 3.46us
-  proxy_latency: 1.22us
-  roce_latency: 2us
-  efa_latency: 22us
-  ll_network_rate: 2.8GB/s
+  incast_share: 0.9
+  nic_efficiency: 0.975
+  efa_efficiency: 0.93
+  proxy_start: 5.91us
+  post_overhead: 3.33us
+  proxy_latency: 1.27us
+  roce_latency: 1.93us
+  efa_latency: 21.7us
+  ll_network_rate: 2.85GB/s
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.81, high: 1.24}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.9, high: 1.9}
-  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.03}
-  - {span: network, from: 1B, most_ranks: 80, low: 0.78, high: 1.32}
-  - {span: network, from: 256KiB, most_ranks: 80, low: 0.93, high: 1.33}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.88, high: 1.24}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.95, high: 1.91}
+  - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.04}
+  - {span: network, from: 1B, most_ranks: 80, low: 0.77, high: 1.28}
+  - {span: network, from: 256KiB, most_ranks: 80, low: 0.93, high: 1.34}
   - {span: network, from: 64MiB, most_ranks: 80, low: 0.93, high: 1.1}

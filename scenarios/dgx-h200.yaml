@@ -8,9 +8,9 @@ parameters:
   reduce_rate: 1600GB/s  # Memory of 4800 GB/s [1].
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.26}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.84, high: 1.23}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.89, high: 1.34}
   - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.07}
-  - {span: network, from: 1B, most_ranks: 16, low: 0.78, high: 1.32}
-  - {span: network, from: 256KiB, most_ranks: 16, low: 0.82, high: 1.31}
+  - {span: network, from: 1B, most_ranks: 16, low: 0.77, high: 1.28}
+  - {span: network, from: 256KiB, most_ranks: 16, low: 0.83, high: 1.31}
   - {span: network, from: 64MiB, most_ranks: 16, low: 0.93, high: 1.12}

@@ -44,10 +44,13 @@ node:
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-a100.
 constants:
-  nvlink_efficiency: 0.923
-  ll128_rate: 6.61GB/s
+  nvlink_efficiency: 0.929
+  ll128_rate: 6.6GB/s
+  # Assumed. With the A100's, runs that the fit does not use came out up to three times too slow.
+  fence_time: 2us
+  copy_rate: 35GB/s
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.79, high: 1.26}
-  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 1B, most_ranks: 8, low: 0.84, high: 1.23}
+  - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.89, high: 1.34}
   - {span: one-domain, from: 64MiB, most_ranks: 8, low: 0.95, high: 1.07}

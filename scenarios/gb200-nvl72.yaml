@@ -38,6 +38,6 @@ rack:
   latency: $nvlink_latency
 
 likely:
-  - {span: one-domain, from: 1B, most_ranks: 72, low: 0.79, high: 1.26}
-  - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.84, high: 1.34}
+  - {span: one-domain, from: 1B, most_ranks: 72, low: 0.84, high: 1.23}
+  - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.89, high: 1.34}
   - {span: one-domain, from: 64MiB, most_ranks: 72, low: 0.95, high: 1.07}
