@@ -185,6 +185,13 @@ TEST_F(Importing, AMatrixGivesThePcieTreeHoweverItWasPasted) {
   EXPECT_EQ(inspect(pasted).topology, node);
 }
 
+TEST_F(Importing, AGpuThatLostLinksIsOdd) {
+  const auto [node, findings] = inspect("GPU0 GPU1 GPU2\nGPU0 X NV18 NV18\nGPU1 NV18 X NV16\nGPU2 NV16 NV16 X\n");
+  EXPECT_EQ(between(node, "gpu0", "nvswitch0"), 18 * 25_GBps);
+  EXPECT_EQ(between(node, "gpu2", "nvswitch0"), 16 * 25_GBps);
+  EXPECT_THAT(findings.odd, has_oddity("fewer links", "gpu2 (16 of 18)"));
+}
+
 TEST_F(Importing, AnNpuMatrixIsAnAscendNode) {
   const Topology node =
       inspect("NPU0 NPU1 CPU Affinity\nNPU0 X HCCS 0-23\nNPU1 HCCS X 24-47\n", {{"nodes", "2"}}).topology;
@@ -262,6 +269,7 @@ TEST_F(Importing, ATruncatedOrForeignFileIsRefusedAtItsLine) {
   EXPECT_THAT(opening(up_to(slurm_tree, "SwitchName =")), is_refused_with(":1:", "'s1' is never defined"));
   EXPECT_THAT(opening(up_to(astra, "latency")), is_refused_with(":3:", "latency"));
   EXPECT_THAT(opening(up_to(simai, "3 6")), is_refused_with(":9:", "link 8 of 8"));
+  EXPECT_THAT(opening("BlockName=a Nodes=n[1-8]\nBlockName=b Nodes=n"), is_refused_with(":2:", "BlockSizes"));
   EXPECT_THAT(opening("<graphs/>"), is_refused_with(":1:", "<graphs>"));
   EXPECT_THAT(opening("GPU0 GPU1\nGPU0 X OK\nGPU1 OK X"), is_refused_with(":2:", "-p2p"));
   EXPECT_THAT(opening("\nDear all,\n"), is_refused_with(":2:", "ibnetdiscover"));

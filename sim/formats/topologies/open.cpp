@@ -53,7 +53,7 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
     {"NCCL topology XML", is_xml, from_text<read_nccl_xml>},
     {"SimAI topology", is_simai_topology, from_lines<read_simai_topology>},
     {"ibnetdiscover", is_ibnetdiscover, from_lines<read_ibnetdiscover>},
-    {"Slurm topology.conf", is_slurm_topology, from_lines<read_slurm_topology>},
+    {"Slurm topology.conf", is_slurm_topology, from_text<read_slurm_topology>},
     {"nvidia-smi topo -m", is_nvidia_smi, from_lines<read_smi_matrix>},
     {"npu-smi info -t topo", is_npu_smi, from_lines<read_smi_matrix>},
     {"ASTRA-sim network", is_astra_network, from_text<read_astra_network>},

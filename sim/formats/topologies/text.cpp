@@ -18,6 +18,8 @@ std::string cleaned(std::string_view text) {
     std::size_t length = 1;
     if (text.starts_with("\x1b[")) {
       length = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
+    } else if (text.starts_with("```")) {
+      length = std::min(text.find_first_of("\r\n"), text.size());
     } else if (text.starts_with(no_break_space)) {
       plain += ' ';
       length = no_break_space.size();

@@ -8,7 +8,8 @@
 
 namespace collsim::importing {
 
-/// Without a byte order mark or colour codes, with `\n` for any line end and a space for any other blank.
+/// Without a byte order mark, colour codes or Markdown fences, with `\n` for any line end and a space for any other
+/// blank.
 std::string cleaned(std::string_view text);
 
 struct Line {

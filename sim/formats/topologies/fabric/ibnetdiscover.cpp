@@ -200,7 +200,7 @@ class SubnetReader {
     const bool reaches_adapters = std::ranges::any_of(
         subnet_.chips, [](const Subnet::Chip& chip) { return chip.has_record && chip.type == Type::adapter; });
     for (const Subnet::Chip& chip : subnet_.chips) {
-      if (chip.has_record) continue;
+      if (chip.has_record || chip.is_aggregation_node()) continue;
       if (!reaches_adapters || chip.type == Type::unknown || (!origin_.empty() && chip.id.ends_with(origin_))) {
         refuse(fmt::format("the file ends with no record of '{}', which line {} names", chip.id, chip.line));
       }

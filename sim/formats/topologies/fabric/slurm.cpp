@@ -18,7 +18,7 @@ namespace {
 
 using Sort = FabricSketch::Sort;
 
-enum class Key : std::uint8_t { switch_name, block_name, ring_name, nodes, switches, ignored };
+enum class Key : std::uint8_t { switch_name, block_name, ring_name, nodes, switches, block_sizes, ignored };
 
 constexpr auto keys = std::to_array<Named<Key>>({{"SwitchName", Key::switch_name},
                                                  {"BlockName", Key::block_name},
@@ -26,8 +26,8 @@ constexpr auto keys = std::to_array<Named<Key>>({{"SwitchName", Key::switch_name
                                                  {"Nodes", Key::nodes},
                                                  {"Switches", Key::switches},
                                                  {"LinkSpeed", Key::ignored},
-                                                 {"BlockSizes", Key::ignored},
-                                                 {"BlockSize", Key::ignored},
+                                                 {"BlockSizes", Key::block_sizes},
+                                                 {"BlockSize", Key::block_sizes},
                                                  {"BlockIndex", Key::ignored},
                                                  {"AggregatedBlock", Key::ignored},
                                                  {"Level", Key::ignored}});
@@ -68,7 +68,8 @@ class SlurmReader {
  public:
   explicit SlurmReader(Import& import) : import_{import} {}
 
-  FabricSketch read(std::span<const Line> lines) && {
+  FabricSketch read(std::string_view file) && {
+    const std::vector<Line> lines = lines_of(file);
     std::string text;
     bool has_started = false;
     for (const Line& line : lines) {
@@ -92,6 +93,7 @@ class SlurmReader {
                        "the last line is continued, but nothing follows; is the file cut short?"};
     if (fabric_.hosts.empty())
       throw InputError{import_.at(lines.back().number), "the file lists no Nodes; is it cut short?"};
+    if (!fabric_.blocks.empty() && !has_block_sizes_) doubt_the_end(file.ends_with('\n'), lines.back().number);
     if (fabric_.switches.empty()) switch_the_blocks();
     add_trunks();
     return std::move(fabric_);
@@ -102,6 +104,16 @@ class SlurmReader {
     int line = 0;
     std::vector<std::string> children;
   };
+
+  /// BlockSizes closes a file of blocks, though Slurm can do without it.
+  void doubt_the_end(bool has_line_end, int line) {
+    if (!has_line_end) {
+      throw InputError{
+          import_.at(line),
+          "the file has no BlockSizes and stops in the middle of a line; is it cut short? If not, end the line"};
+    }
+    import_.findings().assumed.push_back({"that the file is whole, though it has no BlockSizes"});
+  }
 
   void count_wires(std::size_t more, int line) {
     wires_ += more;
@@ -142,6 +154,7 @@ class SlurmReader {
   }
 
   void add(Entry entry, int line) {
+    has_block_sizes_ = has_block_sizes_ || entry.contains(Key::block_sizes);
     if (entry.contains(Key::block_name)) {
       fabric_.blocks.push_back(hosts_in(entry[Key::nodes], line));
       block_lines_.emplace_back(entry[Key::block_name], line);
@@ -158,7 +171,7 @@ class SlurmReader {
         throw InputError{import_.at(line), fmt::format("switch '{}' needs Nodes or Switches; is the line cut short?",
                                                        entry[Key::switch_name])};
       }
-    } else if (!entry.empty() && !entry.contains(Key::ignored)) {
+    } else if (!entry.empty() && !entry.contains(Key::block_sizes) && !entry.contains(Key::ignored)) {
       throw InputError{import_.at(line), "the line needs a SwitchName, a BlockName or a RingName"};
     }
   }
@@ -219,14 +232,13 @@ class SlurmReader {
   std::vector<int> leaves_of_;  ///< By host, the last that listed it.
   std::vector<std::pair<std::string, int>> block_lines_;
   std::size_t wires_ = 0;
+  bool has_block_sizes_ = false;
 };
 
 }  // namespace
 
 bool is_slurm_topology(std::span<const Line> lines) { return std::ranges::any_of(lines, starts_entry); }
 
-FabricSketch read_slurm_topology(std::span<const Line> lines, Import& import) {
-  return SlurmReader{import}.read(lines);
-}
+FabricSketch read_slurm_topology(std::string_view text, Import& import) { return SlurmReader{import}.read(text); }
 
 }  // namespace collsim::importing

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "sim/formats/topologies/fabric/sketch.h"
 #include "sim/formats/topologies/import.h"
@@ -10,6 +11,6 @@
 namespace collsim::importing {
 
 bool is_slurm_topology(std::span<const Line> lines);
-FabricSketch read_slurm_topology(std::span<const Line> lines, Import& import);
+FabricSketch read_slurm_topology(std::string_view text, Import& import);
 
 }  // namespace collsim::importing

@@ -16,14 +16,13 @@ namespace {
 using End = FabricSketch::End;
 using Sort = FabricSketch::Sort;
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 /// Whether a description is still what the factory or a fresh system wrote, and so names no host.
 bool is_default(std::string_view description) {
   const std::string_view host = first_word(description);
   const auto hosts = {"", "ubuntu", "debian", "(none)", "@", "Mellanox", "NVIDIA", "QLogic", "Intel", "HCA-1"};
   return std::ranges::count(hosts, host) > 0 || host.starts_with("localhost") || host.starts_with("ConnectX") ||
-         (host.size() > 5 && number_after("MT", host)) || has(description, "Mellanox Technologies");
+         (host.size() > 5 && number_after("MT", host)) ||
+         description.find("Mellanox Technologies") != std::string_view::npos;
 }
 
 struct Adapter {
@@ -69,8 +68,7 @@ void add_hosts(const Subnet& subnet, std::vector<std::optional<End>>& ends, Fabr
   std::vector<Adapter> adapters;
   for (int i = 0; i < std::ssize(subnet.chips); ++i) {
     const Subnet::Chip& chip = subnet.chips[i];
-    if (chip.type == Subnet::Type::adapter && !has(chip.description, "Aggregation Node"))
-      adapters.push_back(identify(chip, i));
+    if (chip.type == Subnet::Type::adapter && !chip.is_aggregation_node()) adapters.push_back(identify(chip, i));
   }
   std::ranges::stable_sort(adapters, [](const Adapter& a, const Adapter& b) {
     if (a.host.is_named != b.host.is_named) return a.host.is_named;

@@ -20,6 +20,9 @@ struct Subnet {
     Type type = Type::unknown;
     bool has_record = false;  ///< If not, only its peers name it.
     int line = 0;             ///< That first names it.
+
+    /// SHARP's engine, inside a switch.
+    bool is_aggregation_node() const { return description.ends_with("Aggregation Node"); }
   };
 
   struct Wire {

@@ -123,7 +123,9 @@ void check_nics(const NodeSketch& node, int chosen, Import& import) {
   for (int gpu = 0; gpu < std::ssize(node.gpus); ++gpu) {
     Distance nearest = Distance::cpus;
     for (const Nic& nic : used) nearest = std::min(nearest, distance_between(node, gpu, nic));
-    if (nearest == Distance::one_cpu) import.remark("GPUs whose nearest NIC is across the CPU", node.gpus[gpu].name);
+    const bool is_on_pcie = node.gpus[gpu].uplink.kind == LinkKind::pcie;  // On a Grace, the CPU is the short way.
+    if (nearest == Distance::one_cpu && is_on_pcie)
+      import.remark("GPUs whose nearest NIC is across the CPU", node.gpus[gpu].name);
     if (nearest == Distance::cpus) import.remark("GPUs whose nearest NIC is on another CPU", node.gpus[gpu].name);
   }
   Bandwidth fastest;

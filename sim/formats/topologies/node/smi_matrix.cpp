@@ -131,6 +131,16 @@ class MatrixReader {
     return row_named(cell_names, word.text, "kind of connection", import_.at(word.line)).value;
   }
 
+  void reconcile(std::size_t row, std::size_t column) {
+    Cell& one = matrix_.cells[row][column];
+    Cell& other = matrix_.cells[column][row];
+    if (one == other) return;
+    import_.remark("pairs whose rows disagree, given the worse connection",
+                   fmt::format("{}:{}", matrix_.names[column], matrix_.names[row]));
+    if (std::pair{-one.links, one.distance} < std::pair{-other.links, other.distance}) one = other;
+    other = one;
+  }
+
   void read_row() {
     const std::size_t row = matrix_.cells.size();
     const std::string_view name = matrix_.names[row];
@@ -151,10 +161,7 @@ class MatrixReader {
                          fmt::format("the row of {} needs an X in its own column, and only there", name)};
       }
       cells.push_back(column == row ? Cell{} : read_cell(words_[next_]));
-      if (column < row && cells.back() != matrix_.cells[column][row]) {
-        throw InputError{import_.at(line),
-                         fmt::format("the rows of {} and {} disagree on what joins them", matrix_.names[column], name)};
-      }
+      if (column < row) reconcile(row, column);
     }
     const bool has_cores = has_affinity_ && next_ < words_.size() && words_[next_].line == words_[next_ - 1].line;
     matrix_.affinities.push_back(has_cores ? words_[next_].text : "");
