@@ -82,6 +82,16 @@ bool Ceiling::offer_volume(double share, Bandwidth capacity) {
   return true;
 }
 
+bool Ceiling::offer_domain(int count, Bandwidth capacity) {
+  const int members = graph_.member_count();
+  const double share = (members - 1.0) / members;
+  if (!is_above(capacity / (count * share))) return false;
+  lower(capacity / (count * share), BoundKind::volume,
+        fmt::format("{} ranks of one scale-up domain must each move {}, over links of {} in all", count,
+                    name_share(share, members), readable(capacity)));
+  return true;
+}
+
 void Ceiling::lower(Bandwidth rate, BoundKind kind, std::string reason) {
   rate_ = rate;
   kind_ = kind;

@@ -32,6 +32,8 @@ class Ceiling {
   bool offer_partition(int count, Bandwidth capacity);
   /// Links of `capacity` in all must carry `share` of the size in all.
   bool offer_volume(double share, Bandwidth capacity);
+  /// For shards. `count` members of one scale-up domain have `capacity` in all for the shards that each of them lacks.
+  bool offer_domain(int count, Bandwidth capacity);
 
  private:
   void lower(Bandwidth rate, BoundKind kind, std::string reason);

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <tuple>
 
 #include "sim/routing/components.h"
+#include "sim/routing/groups.h"
 #include "sim/routing/lists.h"
 
 namespace collsim::bounding {
@@ -121,16 +123,70 @@ void offer_all_parts(Ceiling& ceiling, const Level& level, std::span<const Bandw
   ceiling.offer_partition(level.count_with_members(), capacity);
 }
 
+/// The members of a domain reach each other only by its own links, and the rest only across any cut round them.
+class Domains {
+ public:
+  explicit Domains(const Graph& graph) : domain_of_(graph.member_count()), scale_up_(graph.member_count()) {
+    std::vector<Rank> ranks;
+    std::vector<Vertex> member_of(graph.network().topology().rank_count);
+    for (Vertex member = 0; member < graph.member_count(); ++member) {
+      member_of[ranks.emplace_back(graph.device(member))] = member;
+      for (const Edge& edge : graph.edges(member)) {
+        if (graph.scope(edge) == Scope::scale_up) scale_up_[member] += edge.capacity;
+      }
+    }
+    const Lists<Rank> domains = scale_up_domains(graph.network(), ranks);
+    for (int domain = 0; domain < domains.size(); ++domain) {
+      for (const Rank rank : domains[domain]) domain_of_[member_of[rank]] = domain;
+    }
+  }
+
+  /// Those parts whose members are all of one domain.
+  void offer_parts(Ceiling& ceiling, const Level& level, std::span<const Bandwidth> outflows) const {
+    struct Tally {
+      int members = 0;
+      int domain = 0;
+      bool is_mixed = false;
+      Bandwidth scale_up;
+    };
+    std::vector<Tally> tallies(level.count_with_members());
+    for (Vertex member = 0; member < std::ssize(domain_of_); ++member) {
+      Tally& tally = tallies[level.parts()[member]];
+      tally.is_mixed |= tally.members++ > 0 && tally.domain != domain_of_[member];
+      tally.domain = domain_of_[member];
+      tally.scale_up += scale_up_[member];
+    }
+    for (int part = 0; part < std::ssize(tallies); ++part) {
+      const Tally& tally = tallies[part];
+      if (!tally.is_mixed && tally.members > 1) ceiling.offer_domain(tally.members, tally.scale_up + outflows[part]);
+    }
+  }
+
+ private:
+  std::vector<int> domain_of_;
+  std::vector<Bandwidth> scale_up_;
+};
+
+/// A switch that copies could make one crossing serve many members.
+std::optional<Domains> domains_if_they_limit(const Ceiling& ceiling) {
+  const Graph& graph = ceiling.graph();
+  const bool may_limit = ceiling.needs().spread() == Spread::shards && graph.network().has_scale_up_links() &&
+                         std::ssize(graph.actors()) == graph.member_count();
+  return may_limit ? std::optional{Domains{graph}} : std::nullopt;
+}
+
 }  // namespace
 
 void try_levels(Ceiling& ceiling) {
   const Lists<Tie> tiers = sort_into_tiers(ceiling.graph(), true);
   std::span<const Tie> unjoined = tiers.items();
   Level level{ceiling.graph()};
+  const std::optional<Domains> domains = domains_if_they_limit(ceiling);
   for (int tier = 0; tier < tiers.size() && level.count_with_members() > 1; ++tier) {
     const std::vector<Bandwidth> outflows = level.outflows(unjoined);
     offer_worst_part(ceiling, level, outflows);
     if (ceiling.needs().is_gossip()) offer_all_parts(ceiling, level, outflows);
+    if (domains) domains->offer_parts(ceiling, level, outflows);
     level.join(tiers[tier]);
     unjoined = unjoined.subspan(tiers[tier].size());
   }
