@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build=${COLLSIM_BUILD:-build}
 
 build_packages=(g++ cmake ninja-build ccache libboost-graph-dev libboost-program-options-dev libceres-dev libcsv-dev
-  libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
+  libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev coinor-libclp-dev pkg-config)
 
 heading() {
   printf '\n== %s\n' "$*"

@@ -1,0 +1,1 @@
+collsim_layer(synthesis USES collsim_algorithms PRIVATE PkgConfig::CLP)

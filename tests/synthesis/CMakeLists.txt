@@ -1,0 +1,1 @@
+collsim_tests(synthesis collsim_synthesis)
