@@ -32,6 +32,8 @@ AT_SCALE = {
 }
 # This misses its target by minutes, so it runs only if --only names it.
 SLOW_AT_SCALE = {"nccl-131072": ("superpod-h100 --set nodes=16384 --library nccl --size 8G", 1)}
+# The side of each grid, the most that its all-gather may exceed the bound by, and again a multiple of SimGrid's ring.
+SYNTHESIZED_GRIDS = {16: (0.015, 0.1), 32: (0.025, 5)}
 
 
 class Benchmark:
@@ -109,6 +111,22 @@ class Benchmark:
                              f"{result['time_us']:.1f}", ", ".join(result["shortcuts"]), self.verdict(name, met)),
                   flush=True)
 
+    def synthesis(self) -> None:
+        row = "{:<20}{:>9}{:>9}{:>10}{:>9}{:>9}  {}"
+        print("\n" + row.format("Synthesis", "seconds", "target", "peak MiB", "gap", "target", ""))
+        for side, (most_gap, multiple) in SYNTHESIZED_GRIDS.items():
+            name = f"grid-{side}x{side}"
+            if not self.wants(name):
+                continue
+            target = multiple * self.measure(*self.ring().simgrid).seconds
+            ours = self.measure(str(self.build / "collsim"), "synthesize", "grid", f"--set=dimensions={side}x{side}",
+                                "--set=bandwidth=50GB/s", "--set=latency=0.5us", "--collective=all-gather",
+                                "--size=1G", "--format=json")
+            gap = json.loads(ours.output)["results"][0]["gap"]
+            print(row.format(name, f"{ours.seconds:.2f}", f"{target:.2f}", f"{ours.peak_mib:.0f}", f"{gap:.2%}",
+                             f"{most_gap:.1%}", self.verdict(name, ours.seconds <= target and gap <= most_gap)),
+                  flush=True)
+
 
 def main() -> int:
     arguments = measuring.argument_parser(__doc__, repeats=3).parse_args()
@@ -117,6 +135,7 @@ def main() -> int:
         benchmark.event_by_event()
         benchmark.cost_per_flow()
         benchmark.at_scale()
+        benchmark.synthesis()
     return 1 if benchmark.missed else 0
 
 

@@ -47,6 +47,7 @@ struct Answer {
 
   std::string text;
   bool is_no;  ///< As for a wrong schedule. The text is printed all the same, and the exit status is 1.
+  std::optional<std::string> file;  ///< If the command makes one, `--output` gets it, and the text is printed.
 };
 
 struct Command {

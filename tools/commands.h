@@ -12,6 +12,7 @@ Command compare_command();
 Command explain_command();
 Command replay_command();
 Command verify_command();
+Command synthesize_command();
 Command export_command();
 Command topology_command();
 Command list_command();
@@ -19,13 +20,14 @@ Command list_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      run_command(),       //
-      compare_command(),   //
-      explain_command(),   //
-      replay_command(),    //
-      verify_command(),    //
-      export_command(),    //
-      topology_command(),  //
+      run_command(),         //
+      compare_command(),     //
+      explain_command(),     //
+      replay_command(),      //
+      verify_command(),      //
+      synthesize_command(),  //
+      export_command(),      //
+      topology_command(),    //
       list_command(),
   };
 }

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "sim/report/catalogue.h"
+#include "sim/synthesis/synthesizer.h"
 #include "tools/command.h"
 #include "tools/options.h"
 
@@ -6,7 +9,12 @@ namespace collsim {
 namespace {
 
 std::string execute(const Arguments& arguments) {
-  return report_catalogue(bundled_scenarios(), algorithms(), read_format(arguments));
+  std::vector<Algorithm> all;
+  for (const auto& [name, collective] : collective_names) {
+    std::ranges::copy(algorithms_for(collective), std::back_inserter(all));
+    if (can_synthesize(collective)) all.push_back({collective, synthesized_name, "made for this graph and size"});
+  }
+  return report_catalogue(bundled_scenarios(), all, read_format(arguments));
 }
 
 }  // namespace

@@ -48,11 +48,8 @@ int execute(const Command& command, const Arguments& arguments) {
   std::optional<OutputFile> file;
   if (const std::optional<Value> path = arguments.one(output_option)) file.emplace(path->text);
   const Answer given = answer(command, arguments);
-  if (file) {
-    file->write(given.text);
-  } else {
-    write_standard_output(given.text);
-  }
+  if (file) file->write(given.file ? *given.file : given.text);
+  if (!file || given.file) write_standard_output(given.text);
   return given.is_no ? exit_no : 0;
 }
 

@@ -19,37 +19,37 @@ EngineSettings settings_for(const SimulationOptions& options, Observer* observer
 
 }  // namespace
 
-Contender::Prepared::Prepared(const Study& study, Plan plan, Observer* observer)
+PlannedContender::Prepared::Prepared(const Study& study, Plan plan, Observer* observer)
     : stages{plan.stages},
       engine{study.network(), std::move(plan.per_byte), settings_for(study.request().options, observer)} {}
 
-Contender::Contender(const Study& study, const Planner& planner, Observer* observer)
+PlannedContender::PlannedContender(const Study& study, const Planner& planner, Observer* observer)
     : study_{study},
       name_{planner.name},
       is_librarys_{false},
       observer_{observer},
       recipe_at_{study.recipe_for(planner)} {}
 
-Contender::Contender(const Study& study, std::string name, Observer* observer)
+PlannedContender::PlannedContender(const Study& study, std::string name, Observer* observer)
     : study_{study}, name_{std::move(name)}, is_librarys_{true}, observer_{observer}, recipe_at_{[this](Bytes size) {
         std::vector<Recipe> recipes = study_.recipes(size);
         const auto named = std::ranges::find(recipes, name_, &Recipe::algorithm);
         return std::move(named != recipes.end() ? *named : recipes.front());
       }} {}
 
-const Contender::Prepared& Contender::prepare(const Recipe& recipe) const {
+const PlannedContender::Prepared& PlannedContender::prepare(const Recipe& recipe) const {
   std::unique_lock lock{mutex_};
   const auto& prepared = prepared_[{recipe.algorithm, recipe.protocol, recipe.channels, recipe.variant}];
   lock.unlock();
   return *prepared.get([&] { return std::make_unique<Prepared>(study_, recipe.plan(), observer_); });
 }
 
-const Demand& Contender::demand_for(const Prepared& prepared) const {
+const Demand& PlannedContender::demand_for(const Prepared& prepared) const {
   return prepared.demand.get(
       [&] { return demand_of(study_.network(), prepared.engine.schedule(), study_.request().options.seed); });
 }
 
-Scale Contender::scale_for(const Recipe& recipe, Bytes size) const {
+Scale PlannedContender::scale_for(const Recipe& recipe, Bytes size) const {
   const double factor = study_.data_in(size).value();
   if (recipe.chunks) return {factor, *recipe.chunks};
   const Prepared& prepared = prepare(recipe);
@@ -58,12 +58,12 @@ Scale Contender::scale_for(const Recipe& recipe, Bytes size) const {
   return {factor, best_chunk_count({prepared.stages, demand.longest_latency, demand.busiest * factor})};
 }
 
-Plan Contender::plan(Bytes size) const {
+Plan PlannedContender::plan(Bytes size) const {
   const Prepared& prepared = prepare(recipe_at_(size));
   return {prepared.engine.schedule(), prepared.stages};
 }
 
-Duration Contender::least_time(Bytes size) const {
+Duration PlannedContender::least_time(Bytes size) const {
   const Recipe recipe = recipe_at_(size);
   const Prepared& prepared = prepare(recipe);
   const CallCost& call = prepared.engine.schedule().call;
@@ -72,12 +72,12 @@ Duration Contender::least_time(Bytes size) const {
                                                           scale.chunks * call.overlapping, prepared.stages));
 }
 
-std::int64_t Contender::work(Bytes size) const {
+std::int64_t PlannedContender::work(Bytes size) const {
   const Recipe recipe = recipe_at_(size);
   return prepare(recipe).engine.work(scale_for(recipe, size));
 }
 
-Duration Contender::rough_time(Bytes size) const {
+Duration PlannedContender::rough_time(Bytes size) const {
   constexpr int few = 16;
   const Recipe recipe = recipe_at_(size);
   const Engine& engine = prepare(recipe).engine;
@@ -90,7 +90,7 @@ Duration Contender::rough_time(Bytes size) const {
   return longer + (longer - time_of(few)) / few * (scale.chunks - 2 * few);
 }
 
-std::optional<Result> Contender::time(Bytes size, Budget budget) const {
+std::optional<Result> PlannedContender::time(Bytes size, Budget budget) const {
   const Recipe recipe = recipe_at_(size);
   const Engine& engine = prepare(recipe).engine;
   const Scale scale = scale_for(recipe, size);

@@ -15,25 +15,38 @@
 
 namespace collsim {
 
-/// It plans each distinct recipe once, and keeps its engine. Threads may share it.
+/// Threads may share one.
 class Contender {
  public:
-  /// One that is not the library's. Throws DoesNotApply.
-  Contender(const Study& study, const Planner& planner, Observer* observer = nullptr);
-  /// One of the library's own; with no name, whichever it picks at each size.
-  Contender(const Study& study, std::string name, Observer* observer = nullptr);
+  virtual ~Contender() = default;
 
-  std::string_view name() const { return name_; }
+  virtual std::string_view name() const = 0;
   /// What it would run at that size.
-  Plan plan(Bytes size) const;
+  virtual Plan plan(Bytes size) const = 0;
   /// It is sure to take at least this long.
-  Duration least_time(Bytes size) const;
+  virtual Duration least_time(Bytes size) const = 0;
   /// What timing it adds to the progress.
-  std::int64_t work(Bytes size) const;
+  virtual std::int64_t work(Bytes size) const = 0;
   /// Gives nothing if it would go over the budget.
-  std::optional<Result> time(Bytes size, Budget budget = {}) const;
+  virtual std::optional<Result> time(Bytes size, Budget budget) const = 0;
   /// For a fit, which needs speed more than the last digit: a long pipeline goes on at the pace of its first chunks.
-  Duration rough_time(Bytes size) const;
+  virtual Duration rough_time(Bytes size) const = 0;
+};
+
+/// It plans each distinct recipe once, and keeps its engine.
+class PlannedContender final : public Contender {
+ public:
+  /// One that is not the library's. Throws DoesNotApply.
+  PlannedContender(const Study& study, const Planner& planner, Observer* observer = nullptr);
+  /// One of the library's own; with no name, whichever it picks at each size.
+  PlannedContender(const Study& study, std::string name, Observer* observer = nullptr);
+
+  std::string_view name() const override { return name_; }
+  Plan plan(Bytes size) const override;
+  Duration least_time(Bytes size) const override;
+  std::int64_t work(Bytes size) const override;
+  std::optional<Result> time(Bytes size, Budget budget) const override;
+  Duration rough_time(Bytes size) const override;
 
  private:
   struct Prepared {

@@ -8,13 +8,17 @@
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/stored_plans.h"
+#include "sim/analysis/synthesis/synthesized.h"
 #include "sim/core/names.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
 namespace {
 
-/// One of the library's algorithms, or one that we plan.
+/// Synthesis is tried unasked up to this many ranks.
+constexpr int most_ranks_synthesized_unasked = 64;
+
+/// One of the library's algorithms, one that we plan, or `synthesized`.
 struct Entrant {
   std::string name;
   std::optional<Planner> ours;
@@ -35,14 +39,18 @@ void add_ours(const Study& study, std::vector<Entrant>& entrants) {
   }
 }
 
+std::unique_ptr<Contender> contender_for(const Study& study, const Entrant& entrant, Observer* observer) {
+  if (entrant.ours) return std::make_unique<PlannedContender>(study, *entrant.ours, observer);
+  if (entrant.name == synthesized_name) return std::make_unique<Synthesized>(study, observer);
+  return std::make_unique<PlannedContender>(study, entrant.name, observer);
+}
+
 Field planned(const Study& study, const std::vector<Entrant>& entrants, Observer* observer) {
   std::vector<std::unique_ptr<Contender>> contenders(entrants.size());
   std::vector<std::string> reasons(entrants.size());
   tbb::parallel_for(std::size_t{0}, entrants.size(), [&](std::size_t index) {
-    const auto& [name, ours] = entrants[index];
     try {
-      contenders[index] = ours ? std::make_unique<Contender>(study, *ours, observer)
-                               : std::make_unique<Contender>(study, name, observer);
+      contenders[index] = contender_for(study, entrants[index], observer);
     } catch (const DoesNotApply& refusal) {
       reasons[index] = refusal.what();
     }
@@ -77,10 +85,16 @@ Field named_field(const Study& study, const std::string& list, const std::vector
   field.is_named = true;
   if (field.left_out.empty()) return field;
   std::vector<std::string> usable;
-  for (const auto& contender : planned(study, all, nullptr).contenders) usable.emplace_back(contender->name());
+  for (const auto& contender : built_in_field(study).contenders) usable.emplace_back(contender->name());
   throw InputError{{"--algorithm"},
                    fmt::format("{} does not apply here: {}; choose one of: {}", field.left_out.front().algorithm,
                                field.left_out.front().reason, fmt::join(usable, ", "))};
+}
+
+bool is_worth_synthesizing(const Study& study) {
+  const RunRequest& request = study.request();
+  return !request.leaves_out_ours && can_synthesize(request.collective) && !request.matrix && study.rank_count() > 1 &&
+         study.rank_count() <= most_ranks_synthesized_unasked;
 }
 
 Field field_of_algorithms(const Study& study, const std::string& algorithms, Observer* observer) {
@@ -96,12 +110,14 @@ Field field_of_algorithms(const Study& study, const std::string& algorithms, Obs
   }
   if (is_auto && !entrants.empty()) {
     Field field{.is_named = true};
-    field.contenders.push_back(std::make_unique<Contender>(study, "", observer));
+    field.contenders.push_back(std::make_unique<PlannedContender>(study, "", observer));
     return field;
   }
   if (entrants.empty() || !study.request().leaves_out_ours) add_ours(study, entrants);
-  if (is_auto || same_name(algorithms, "fastest")) return planned(study, entrants, observer);
-  return named_field(study, algorithms, entrants, observer);
+  if (is_auto) return planned(study, entrants, observer);
+  const bool is_fastest = same_name(algorithms, "fastest");
+  if (!is_fastest || is_worth_synthesizing(study)) entrants.push_back({std::string{synthesized_name}});
+  return is_fastest ? planned(study, entrants, observer) : named_field(study, algorithms, entrants, observer);
 }
 
 Planner planner_of(const StoredSchedule& stored) {
@@ -112,12 +128,24 @@ Planner planner_of(const StoredSchedule& stored) {
 
 }  // namespace
 
+Field built_in_field(const Study& study, Observer* observer) {
+  std::vector<Entrant> entrants;
+  try {
+    entrants = librarys_own(study);
+  } catch (const DoesNotApply&) {
+    // Then there are only ours.
+  }
+  add_ours(study, entrants);
+  return planned(study, entrants, observer);
+}
+
 Field field_of(const Study& study, const std::string& algorithms, Observer* observer) {
   const StoredSchedule* stored = study.request().schedule.get();
   if (stored == nullptr) return field_of_algorithms(study, algorithms, observer);
   const bool is_alone = same_name(algorithms, "auto") || algorithms == result_name(*stored);
   Field field = is_alone ? Field{.is_named = true} : field_of_algorithms(study, algorithms, observer);
-  field.contenders.insert(field.contenders.begin(), std::make_unique<Contender>(study, planner_of(*stored), observer));
+  field.contenders.insert(field.contenders.begin(),
+                          std::make_unique<PlannedContender>(study, planner_of(*stored), observer));
   return field;
 }
 

@@ -25,8 +25,12 @@ struct Field {
 
 /// `fastest` names every algorithm that applies, and so does `auto` where the library makes no choice. Naming one that
 /// does not apply is an InputError. The library's own come first, and hide ours of the same name. A request's
-/// schedule comes before them all, and is alone under `auto` or its own name.
+/// schedule comes before them all, and is alone under `auto` or its own name. `fastest` ends with `synthesized`, if
+/// there are few ranks.
 Field field_of(const Study& study, const std::string& algorithms, Observer* observer = nullptr);
+
+/// Every algorithm that applies, the library's included, but for `synthesized`.
+Field built_in_field(const Study& study, Observer* observer = nullptr);
 
 /// Says why an algorithm went over the budget.
 std::string too_large_reason(std::string_view algorithm);

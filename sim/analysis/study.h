@@ -35,6 +35,12 @@ class Study {
   const Network& network() const { return network_; }
   const RunRequest& request() const { return request_; }
 
+  std::size_t group_count() const { return groups_.size(); }
+  /// In all the groups.
+  int rank_count() const { return rank_count_; }
+  Job job_of(std::size_t group) const;
+  Bound bound_at(Bytes size, int calls, bool in_switches) const;
+
   LibraryName library() const { return library_; }
   /// The first group's; null for `ideal`.
   const Session* session() const { return sessions_.empty() ? nullptr : sessions_.front().get(); }
@@ -58,8 +64,6 @@ class Study {
   /// Sessions that are held to one protocol, while the study's own still choose. Null if the library has no such thing,
   /// or the user has chosen.
   std::shared_ptr<const OtherSessions> with_protocol(const std::string& protocol) const;
-  Job job_of(std::size_t group) const;
-  Bound bound_at(Bytes size, int calls, bool in_switches) const;
   const SizeMatrix* matrix() const { return request_.matrix ? &*request_.matrix : nullptr; }
 
   const Network& network_;

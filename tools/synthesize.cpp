@@ -1,0 +1,68 @@
+#include "sim/analysis/synthesis/synthesize.h"
+
+#include <algorithm>
+
+#include "sim/report/synthesis.h"
+#include "tools/command.h"
+#include "tools/options.h"
+#include "tools/request.h"
+#include "tools/schedule_output.h"
+#include "tools/sizes.h"
+
+namespace collsim {
+namespace {
+
+constexpr Option file_option{output_option.name, output_option.value_name,
+                             "write the schedule for the largest size: .json is ours, and .xml is MSCCL's"};
+
+Answer execute(const Arguments& arguments) {
+  const Format format = read_format(arguments);
+  const Topology topology = read_topology(arguments);
+  const std::optional<Value> path = arguments.one(file_option);
+  const RunRequest request =
+      read_request(arguments, topology, path ? std::vector{1_GiB} : std::vector{1_KiB, 1_MiB, 1_GiB});
+  if (!path) return report_synthesis(topology, synthesize(topology, request), format);
+
+  const ScheduleFormat file_format = schedule_format_of(path->text);
+  const Synthesis synthesis =
+      synthesize(topology, request, file_format == ScheduleFormat::xml ? KeptFor::runtime : KeptFor::our_format);
+  StoredSchedule stored = synthesis.kept->stored;
+  if (!read_sizes(arguments).empty()) {
+    stored.least_size = std::ranges::min(request.sizes);
+    stored.most_size = std::ranges::max(request.sizes);
+  }
+  Answer answer{report_synthesis(topology, synthesis, format)};
+  answer.file = schedule_text(std::move(stored), file_format, Network{topology}, request);
+  return answer;
+}
+
+/// Those of `run`, but for the choice of algorithm.
+std::vector<OptionGroup> options() {
+  std::vector<OptionGroup> groups = request_options();
+  for (OptionGroup& group : groups) {
+    std::erase_if(group.options, [](const Option& option) {
+      return option.name == algorithm_option.name || option.name == schedule_option.name || option.name == "matrix";
+    });
+    std::ranges::replace(group.options, file_option.name, file_option, &Option::name);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Command synthesize_command() {
+  return {
+      .name = "synthesize",
+      .operands = {"TOPOLOGY"},
+      .summary = "What is the best schedule for this graph?",
+      .details =
+          "Makes a schedule for each size, verifies it, times it and shows its gap to the bound. With no size, it\n"
+          "takes 1 KiB, 1 MiB and 1 GiB; with --output, 1 GiB.",
+      .examples = {"collsim synthesize ascend-910b-cut --library ideal",
+                   "collsim synthesize dgx1-v100 --collective all-gather --cut 0:3 --size 256M"},
+      .option_groups = options(),
+      .execute = execute,
+  };
+}
+
+}  // namespace collsim
