@@ -8,19 +8,12 @@
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
 #include "sim/engine/shortcuts/over_rounds.h"
-#include "sim/engine/shortcuts/pace.h"
 
 namespace collsim {
 namespace {
 
 /// So many take about as long as simulating one transfer.
 constexpr std::int64_t rate_changes_a_transfer = 4;
-/// How much slower than its limit a merged pipeline may run. Among many bottlenecks some will be as unlucky as the
-/// merged one. Among few, the true pace may be anywhere between that and the limit.
-constexpr int many_bottlenecks = 32;
-constexpr double most_pace_lost_by_many = 0.025;
-constexpr double most_pace_lost_by_few = 0.006;
-constexpr double most_time_filling = 0.5;
 
 }  // namespace
 
@@ -51,9 +44,9 @@ bool Model::is_within_budget() const {
   return census_.most_in_flight <= task_.budget.in_flight && legs <= task_.budget.legs;
 }
 
-std::optional<Outcome> Model::by_events() const {
+std::optional<Outcome> Model::by_events(double share_of_work) const {
   if (!is_within_budget()) return std::nullopt;
-  return simulate(schedule_, 1);
+  return as_unfolded(simulate(schedule_, share_of_work));
 }
 
 std::optional<Outcome> Model::by_extrapolation() const {
@@ -71,28 +64,17 @@ std::optional<Outcome> Model::by_extrapolation() const {
   if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; })) {
     outcome = extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
   } else if (chunks >= shortest_worth_cutting) {
-    outcome = extrapolate_chunks(schedule_, *pricer(), trusts_trials, runner);
+    outcome = extrapolate_chunks(schedule_, *pricer(), runner);
   }
-  if (outcome) outcome->shortcuts = {"extrapolation"};
-  return outcome;
+  if (!outcome) return std::nullopt;
+  outcome->shortcuts = {"extrapolation"};
+  return as_unfolded(*outcome);
 }
 
-std::optional<Outcome> Model::if_near_its_limit() const {
-  if (!is_within_budget()) return std::nullopt;
+Duration Model::late_pace(Duration time) const {
   const int chunks = task_.scale.chunks;
   const int fewer = chunks / 2;
-  Outcome whole;
-  Outcome half;
-  constexpr double share_of_work = 0.5;
-  tbb::parallel_invoke([&] { whole = simulate(schedule_, share_of_work); },
-                       [&] { half = simulate(schedule_.scaled(static_cast<double>(fewer) / chunks, fewer), 0); });
-  const Duration limit = pace_of(schedule_, *pricer()).fastest();
-  const Duration pace = (whole.time - half.time) / (chunks - fewer);
-  if (!agree(whole.time, limit * chunks, most_time_filling)) return std::nullopt;
-  const bool has_many = fold_->bottlenecks() >= many_bottlenecks;
-  if (!agree(pace, limit, has_many ? most_pace_lost_by_many : most_pace_lost_by_few)) return std::nullopt;
-  if (!has_many) whole.time = whole.time - std::max(pace - limit, Duration{}) * chunks / 2;
-  return whole;
+  return (time - simulate(schedule_.scaled(static_cast<double>(fewer) / chunks, fewer), 0).time) / (chunks - fewer);
 }
 
 bool Model::hangs_on_rounding(Duration time, double share) const {
@@ -100,8 +82,15 @@ bool Model::hangs_on_rounding(Duration time, double share) const {
   const auto try_nudge = [&](bool& does_move, double factor) {
     does_move = !agree(simulate(schedule_.scaled(factor, task_.scale.chunks), 0).time, time, share);
   };
-  tbb::parallel_invoke([&] { try_nudge(moves[0], 1 + 1e-10); }, [&] { try_nudge(moves[1], 1 - 1e-10); });
+  tbb::parallel_invoke([&] { try_nudge(moves[0], 1 + nudge); }, [&] { try_nudge(moves[1], 1 - nudge); });
   return moves[0] || moves[1];
+}
+
+Outcome Model::as_unfolded(Outcome outcome) const {
+  if (fold_ == nullptr) return outcome;
+  outcome.transfers = fold_->transfers_per_chunk() * task_.scale.chunks;
+  outcome.shortcuts.insert(outcome.shortcuts.begin(), "fold");
+  return outcome;
 }
 
 std::unique_ptr<Pricer> Model::pricer() const {

@@ -9,8 +9,12 @@
 
 #include "sim/engine/preparations.h"
 #include "sim/engine/settings.h"
+#include "sim/engine/shortcuts/pace.h"
 
 namespace collsim {
+
+/// A change in the size that matters only where rounding does.
+inline constexpr double nudge = 1e-10;
 
 /// Reports a run's work, whichever way it gets done, so that by the end it has reported all of it.
 class Meter {
@@ -45,18 +49,20 @@ class Model {
   std::int64_t transfers() const { return census_.transfers; }
   bool is_worth_cutting_short() const { return transfers() >= task_.settings.least_transfers_cut_short; }
 
+  Pace limits() const { return pace_of(schedule_, *pricer()); }
+
   /// Each gives nothing if it would go over the budget, or does not apply.
-  std::optional<Outcome> by_events() const;
+  std::optional<Outcome> by_events(double share_of_work = 1) const;
   std::optional<Outcome> by_extrapolation() const;
-  /// For a merged pipeline that runs close to the pace that its slowest lane or busiest link allows. Chance meetings of
-  /// its flows then matter little.
-  std::optional<Outcome> if_near_its_limit() const;
+  /// The time that each chunk adds in the second half of a run that takes `time`.
+  Duration late_pace(Duration time) const;
 
   /// Whether a change in the tenth digit of the size moves this time by more than a share of it.
   bool hangs_on_rounding(Duration time, double share) const;
 
  private:
   bool is_within_budget() const;
+  Outcome as_unfolded(Outcome outcome) const;
   std::unique_ptr<Pricer> pricer() const;
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times = nullptr) const;
 

@@ -32,7 +32,7 @@ std::int64_t Preparations::in_legs(std::int64_t transfers) const {
   return static_cast<std::int64_t>(static_cast<double>(transfers) * typical().legs);
 }
 
-std::optional<Fold> Preparations::folded(Folding folding) const {
+std::optional<TransferGraph> Preparations::graph() const {
   const std::int64_t listed = census_.distinct;
   const bool is_large = listed >= least_transfers_sampled;
   if (is_large && (in_legs(listed) > most_legs_folded || !fits_in_memory(memory_to_fold(listed, typical()))))
@@ -41,16 +41,21 @@ std::optional<Fold> Preparations::folded(Folding folding) const {
   if (!can_be_folded(schedule_, *prices)) return std::nullopt;
   // Memory that is reserved and never touched costs nothing, and growing into it would.
   const double likely_uses = is_large ? 2 * typical().uses * static_cast<double>(listed) : 0;
-  return folding(schedule_,
-                 {schedule_, *prices, static_cast<std::size_t>(listed), static_cast<std::size_t>(likely_uses)});
+  return TransferGraph{schedule_, *prices, static_cast<std::size_t>(listed), static_cast<std::size_t>(likely_uses)};
 }
 
-const Fold* Preparations::fold() const {
-  return or_null(fold_.get([&] { return folded(Fold::by_symmetry); }));
+const Fold* Preparations::fold(const Scratch& scratch) const {
+  return or_null(fold_.get([&] {
+    const std::optional<TransferGraph>& listed = scratch.get([&] { return graph(); });
+    return listed ? Fold::by_symmetry(schedule_, *listed) : std::nullopt;
+  }));
 }
 
-const Fold* Preparations::merged() const {
-  return or_null(merged_.get([&] { return folded(Fold::by_roles); }));
+const Merger* Preparations::merger(Likeness likeness, const Scratch& scratch) const {
+  return or_null(mergers_[static_cast<int>(likeness)].get([&] {
+    const std::optional<TransferGraph>& listed = scratch.get([&] { return graph(); });
+    return listed ? Merger::of(schedule_, *listed, likeness) : std::nullopt;
+  }));
 }
 
 const Lockstep* Preparations::lockstep(const Reporter& report) const {

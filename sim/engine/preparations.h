@@ -1,6 +1,7 @@
 // What the runs of one schedule share, whatever their size. Each piece is worked out when it is first needed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -32,14 +33,16 @@ class Preparations {
   /// Relays can make one transfer the work of dozens.
   std::int64_t in_legs(std::int64_t transfers) const;
 
+  /// Folding needs a graph that is too large to keep. It lasts as long as the caller's `scratch`.
+  using Scratch = Lazy<std::optional<TransferGraph>>;
+
   /// Each is null if it does not apply.
-  const Fold* fold() const;
-  const Fold* merged() const;
+  const Fold* fold(const Scratch& scratch) const;
+  const Merger* merger(Likeness likeness, const Scratch& scratch) const;
   const Lockstep* lockstep(const Reporter& report) const;
 
  private:
-  using Folding = std::optional<Fold> (*)(const Schedule&, const TransferGraph&);
-  std::optional<Fold> folded(Folding folding) const;
+  std::optional<TransferGraph> graph() const;
 
   const Network& network_;
   Schedule schedule_;
@@ -47,7 +50,7 @@ class Preparations {
   Census census_;
   Lazy<TypicalTransfer> typical_;
   Lazy<std::optional<Fold>> fold_;
-  Lazy<std::optional<Fold>> merged_;
+  std::array<Lazy<std::optional<Merger>>, 2> mergers_;  // For each likeness.
   Lazy<std::optional<Lockstep>> lockstep_;
 };
 

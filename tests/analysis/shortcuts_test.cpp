@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "sim/algorithms/registry.h"
+#include "sim/analysis/study.h"
 #include "sim/engine/engine.h"
+#include "sim/libraries/library.h"
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
@@ -44,14 +46,39 @@ SizeMatrix random_matrix(int ranks, Random& random) {
   return matrix;
 }
 
-/// Runs one random case both ways, and gives the shortcuts that it took.
+/// COLLSIM_TRIALS asks for a longer search, and COLLSIM_FIRST_SEED for another. Slow kinds of case get one in so many.
+std::vector<Seed> seeds(int one_in) {
+  const auto setting = [](const char* name, Seed otherwise) {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::stoul(text) : otherwise;
+  };
+  std::vector<Seed> all(setting("COLLSIM_TRIALS", 500) / one_in);
+  std::iota(all.begin(), all.end(), setting("COLLSIM_FIRST_SEED", 0));
+  return all;
+}
+
+/// Gives the shortcuts that were taken.
+std::vector<std::string> check_both_ways(const Network& network, const Schedule& schedule, Scale scale,
+                                         const EngineSettings& settings) {
+  const Outcome quick = *Engine{network, schedule, settings}.run(scale);
+  if (quick.shortcuts.empty()) return {};
+  const Outcome exact = *Engine{network, schedule, {.seed = settings.seed, .exact = true}}.run(scale);
+
+  SCOPED_TRACE(testing::Message{} << "seed " << settings.seed << " on " << network.topology().name << " with "
+                                  << testing::PrintToString(quick.shortcuts));
+  EXPECT_THAT(exact.shortcuts, testing::IsEmpty());
+  EXPECT_THAT(quick.time, IsCloseTo(exact.time, 0.005));
+  EXPECT_EQ(quick.transfers, exact.transfers);
+  return quick.shortcuts;
+}
+
+/// One of our algorithms, on any kind of graph.
 std::vector<std::string> check_case(Seed seed) {
   Random random{seed};
   Topology topology = random_topology(random);
   vary(topology, random);
   const Network network{topology};
-  std::vector<Rank> group(topology.rank_count);
-  std::iota(group.begin(), group.end(), 0);
+  std::vector<Rank> group = working_ranks(topology);
   const bool is_shuffled = random.between(0, 4) == 0;
   if (is_shuffled) random.shuffle(group);
   const Algorithm& algorithm = algorithms()[random.between(0, static_cast<int>(algorithms().size()) - 1)];
@@ -66,53 +93,67 @@ std::vector<std::string> check_case(Seed seed) {
     return {};
   }
   const Scale scale{std::pow(2.0, random.between(6, 32)), plan.stages > 1 ? random.between(1, 400) : 1};
-  const Outcome quick = *Engine{network, plan.per_byte, {.seed = seed, .least_transfers_cut_short = 0}}.run(scale);
-  if (quick.shortcuts.empty()) return {};
-  const Outcome exact = *Engine{network, plan.per_byte, {.seed = seed, .exact = true}}.run(scale);
-
-  SCOPED_TRACE(testing::Message{} << "seed " << seed << ": " << name_of(collective_names, algorithm.collective)
-                                  << " by " << algorithm.name << " on " << topology.name << " with "
-                                  << testing::PrintToString(quick.shortcuts));
-  EXPECT_THAT(exact.shortcuts, testing::IsEmpty());
-  EXPECT_THAT(quick.time, IsCloseTo(exact.time, 0.005));
-  EXPECT_EQ(quick.transfers, exact.transfers);
-  return quick.shortcuts;
+  SCOPED_TRACE(algorithm.name);
+  return check_both_ways(network, plan.per_byte, scale, {.seed = seed, .least_transfers_cut_short = 0});
 }
 
-// Set COLLSIM_TRIALS for a longer search.
+/// One of NCCL's recipes, on a few nodes.
+std::vector<std::string> check_nccl_case(Seed seed) {
+  Random random{seed};
+  const std::vector<Setting> settings{{"nodes", std::to_string(random.between(2, 7))},
+                                      {"radix", "8"},
+                                      {"oversubscription", random.between(0, 3) > 0 ? "1" : "3"}};
+  Topology topology = load_topology(random.between(0, 1) == 0 ? "dgx-h100" : "dgx-a100", settings);
+  vary(topology, random);
+  const Network network{topology};
+  const std::vector<Rank> group = working_ranks(topology);
+  constexpr std::array collectives{Collective::all_reduce, Collective::all_reduce, Collective::all_to_all,
+                                   Collective::all_gather, Collective::broadcast};
+  const LibraryOptions options;
+  const auto session =
+      open_session(LibraryName::nccl, {{network, group}, collectives[random.between(0, 4)], {}, options});
+  const Bytes size{std::pow(2.0, random.between(10, 28))};
+  const std::vector<Recipe> recipes = session->recipes(size);
+  const Recipe& recipe = recipes[random.between(0, static_cast<int>(recipes.size()) - 1)];
+  SCOPED_TRACE(recipe.algorithm);
+  return check_both_ways(network, recipe.plan().per_byte, {size.value(), recipe.chunks.value_or(1)},
+                         {.seed = seed, .least_transfers_cut_short = 0});
+}
+
 TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
-  const char* asked = std::getenv("COLLSIM_TRIALS");
   std::map<std::string, int> uses;
-  for (Seed seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 500); ++seed) {
+  for (const Seed seed : seeds(1)) {
     for (const std::string& shortcut : check_case(seed)) ++uses[shortcut];
   }
-  for (const char* shortcut : {"fold", "lockstep", "extrapolation", "batching"})
+  for (const char* shortcut : {"fold", "merge", "lockstep", "extrapolation", "batching"})
     EXPECT_GE(uses[shortcut], 5) << shortcut;
 }
 
-// Merging is for runs too large to simulate, so here the engine is told that these are.
-TEST(Shortcuts, MergedTreesAgreeWithEveryEvent) {
-  const char* asked = std::getenv("COLLSIM_TRIALS");
+TEST(Shortcuts, AgreeWithEveryEventAtNcclsCosts) {
   int merged = 0;
-  for (Seed seed = 0; seed < (asked != nullptr ? std::stoul(asked) / 40 : 12); ++seed) {
+  for (const Seed seed : seeds(10)) merged += static_cast<int>(std::ranges::count(check_nccl_case(seed), "merge"));
+  EXPECT_GE(merged, 1);
+}
+
+// Some rules are for runs too large to simulate, so here the engine is told that these are.
+TEST(Shortcuts, AgreeWithEveryEventOnLongRuns) {
+  int merged = 0;
+  for (const Seed seed : seeds(40)) {
     Random random{seed};
     Topology topology =
         two_level_fat_tree(random.between(4, 12), 1 << random.between(4, 5), 1 << random.between(2, 4), 50_GBps, 1_us);
     vary(topology, random);
     const Network network{topology};
-    std::vector<Rank> group(topology.rank_count);
-    std::iota(group.begin(), group.end(), 0);
-    const Plan plan = algorithm_named(Collective::all_reduce, "double-binary-tree", {}).plan({network, group});
-    const Scale scale{std::pow(2.0, random.between(30, 34)), random.between(48, 200)};
-
-    const Outcome quick = *Engine{network, plan.per_byte, {.seed = seed, .most_transfers_insisted_on = 0}}.run(scale);
-    if (quick.shortcuts != std::vector<std::string>{"merge"}) continue;
-    ++merged;
-    const Outcome exact = *Engine{network, plan.per_byte, {.seed = seed, .exact = true}}.run(scale);
-    EXPECT_THAT(quick.time, IsCloseTo(exact.time, 0.005)) << "seed " << seed;
-    EXPECT_EQ(quick.transfers, exact.transfers);
+    std::vector<Rank> group = working_ranks(topology);
+    const bool is_ring = seed % 3 == 2;
+    if (is_ring) random.shuffle(group);
+    const Plan plan = algorithm_named(Collective::all_reduce, is_ring ? "ring" : "double-binary-tree", {})
+                          .plan({network, group, 1, 0, is_ring});
+    const Scale scale{std::pow(2.0, random.between(30, 34)), is_ring ? 1 : random.between(48, 200)};
+    const auto taken = check_both_ways(network, plan.per_byte, scale, {.seed = seed, .most_transfers_insisted_on = 0});
+    merged += static_cast<int>(std::ranges::count(taken, "merge"));
   }
-  EXPECT_GE(merged, 3);
+  EXPECT_GE(merged, 2);
 }
 
 }  // namespace

@@ -44,6 +44,14 @@ bool has_lanes_for_all(const Part& part) {
                              [&](const Program::Lane& lane) { return lane.members.size() == part.program->members; });
 }
 
+/// A transfer's second leg is a relay's, unless it is a reduction or a stage of a library.
+bool has_relays(const Schedule& schedule, const TransferGraph& graph) {
+  return std::ranges::any_of(graph.transfers(), [&](const TransferGraph::Transfer& transfer) {
+    const TransferGraph::Itinerary& legs = graph.itinerary_of(transfer);
+    return legs.size() > 1 && !legs[1].is_reduction && !schedule.parts[transfer.journey.part].carrier;
+  });
+}
+
 }  // namespace
 
 class FoldBuilder {
@@ -51,9 +59,9 @@ class FoldBuilder {
   FoldBuilder(const Schedule& schedule, const TransferGraph& graph, const Symmetry& symmetry)
       : schedule_{schedule}, graph_{graph}, symmetry_{symmetry} {}
 
-  Fold build() {
+  Fold build(FoldedLegs legs) {
     fold_.transfers_per_chunk_ = graph_.transfers_per_chunk();
-    fold_.legs_ = fold_legs(graph_, symmetry_);
+    fold_.legs_ = std::move(legs);
     number_members();
     std::int32_t classes_seen = 0;
     for (std::size_t index = 0; index < graph_.transfers().size(); ++index) {
@@ -146,13 +154,15 @@ std::optional<Fold> Fold::by_symmetry(const Schedule& schedule, const TransferGr
   const bool runs_long = schedule.parts.front().program->lanes.size() > 1 || census.transfers > 100 * census.distinct;
   const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? 100 : 5);
   if (!symmetry) return std::nullopt;
-  return FoldBuilder{schedule, graph, *symmetry}.build();
+  return FoldBuilder{schedule, graph, *symmetry}.build(harshest_legs(graph, symmetry->transfers));
 }
 
-std::optional<Fold> Fold::by_roles(const Schedule& schedule, const TransferGraph& graph) {
-  const std::optional<Symmetry> roles = find_roles(graph);
+std::optional<Merger> Merger::of(const Schedule& schedule, const TransferGraph& graph, Likeness likeness) {
+  if (has_relays(schedule, graph)) return std::nullopt;
+  const std::optional<Symmetry> roles = find_roles(graph, likeness);
   if (!roles) return std::nullopt;
-  return FoldBuilder{schedule, graph, *roles}.build();
+  return Merger{FoldBuilder{schedule, graph, *roles}.build(harshest_legs(graph, roles->transfers)),
+                FoldBuilder{schedule, graph, *roles}.build(mildest_legs(graph, roles->transfers))};
 }
 
 const Leg* FoldPricer::leg(const Journey& journey, Waypoint from) {

@@ -7,6 +7,7 @@
 
 #include "sim/cost/pricer.h"
 #include "sim/engine/shortcuts/folded_legs.h"
+#include "sim/engine/shortcuts/refinement.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {
@@ -19,11 +20,6 @@ class Fold {
  public:
   /// This is exact. Gives nothing if there is no symmetry to use.
   static std::optional<Fold> by_symmetry(const Schedule& schedule, const TransferGraph& graph);
-
-  /// This merges members that have one role, but different neighbours on their links. The role meets all those
-  /// neighbours, as a long pipeline goes at the pace of its unluckiest member. Gives nothing if there are too many
-  /// roles.
-  static std::optional<Fold> by_roles(const Schedule& schedule, const TransferGraph& graph);
 
   /// It has no ranks, and runs only with a FoldPricer.
   const Schedule& schedule() const { return schedule_; }
@@ -45,6 +41,15 @@ class Fold {
   std::int64_t transfers_per_chunk_ = 0;
   std::vector<std::vector<Tariff>> tariffs_;  // By part and send.
   FoldedLegs legs_;
+};
+
+/// Members of one role, folded into one though their links differ.
+struct Merger {
+  /// Gives nothing if there are too many roles, or relays, whose queues neither fold has.
+  static std::optional<Merger> of(const Schedule& schedule, const TransferGraph& graph, Likeness likeness);
+
+  Fold harshest;
+  Fold mildest;
 };
 
 class FoldPricer final : public Pricer {

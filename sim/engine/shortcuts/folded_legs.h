@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "sim/cost/pricer.h"
-#include "sim/engine/shortcuts/refinement.h"
+#include "sim/engine/shortcuts/colour.h"
+#include "sim/engine/shortcuts/transfer_graph.h"
 
 namespace collsim {
 
-/// One resource stands for each class of them, and bears each class of transfers as many times over as it really does.
+/// One resource stands for all that have the same classes of users, and bears each class as many times over as they do.
 /// Those that can never be a bottleneck are left out.
 struct FoldedLegs {
   std::vector<Bandwidth> capacities;
@@ -17,7 +18,11 @@ struct FoldedLegs {
   int bottlenecks = 0;               ///< How many of the real resources are about as busy as the busiest.
 };
 
-/// Where the transfers of a class go through different classes of resources, it goes through them all.
-FoldedLegs fold_legs(const TransferGraph& graph, const Symmetry& symmetry);
+/// Each class has the longest latencies of its transfers, and meets all the contention that any of them meets. Where
+/// they are all alike, that is exact.
+FoldedLegs harshest_legs(const TransferGraph& graph, const Classes& transfers);
+
+/// Each class has the shortest latencies of its transfers, and meets only the contention that all of them meet.
+FoldedLegs mildest_legs(const TransferGraph& graph, const Classes& transfers);
 
 }  // namespace collsim

@@ -16,12 +16,9 @@ constexpr double limit_tolerance = 0.005;
 
 }  // namespace
 
-std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, bool trusts_trials,
-                                          TrialRunner& runner) {
+std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, TrialRunner& runner) {
   const Pace pace = pace_of(schedule, pricer);
-  // Trials can't meet a limit that is beyond reach.
-  if (pace.slowest() == Duration::infinite()) return std::nullopt;
-  if (!trusts_trials && (pricer.adapts() || !agree(pace.fastest(), pace.slowest()))) return std::nullopt;
+  if (pricer.adapts() || !agree(pace.fastest(), pace.slowest())) return std::nullopt;
   const int chunks = schedule.parts.front().chunks;
   const auto shorten = [&](int length) { return schedule.scaled(static_cast<double>(length) / chunks, length); };
 
@@ -32,7 +29,7 @@ std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pric
     if (!runner.add(trials, {1}, shorten)) return std::nullopt;
     const double chunks_to_fill = std::min<double>(trials.front().outcome.time / pace.fastest(), chunks);
     // Sharing also changes how long the pipeline takes to fill and empty, by up to a tenth.
-    if (!trusts_trials && chunks < least_fillings * chunks_to_fill) return std::nullopt;
+    if (chunks < least_fillings * chunks_to_fill) return std::nullopt;
     length = std::max(length, static_cast<int>(std::ceil(2 * chunks_to_fill)));
   }
   for (int attempt = 0; attempt < most_attempts; ++attempt, length *= 2) {

@@ -7,12 +7,8 @@
 
 namespace collsim {
 
-/// The trials must run at the upper limit of the pace. Where the lower limit is close, the pace is then known. Where it
-/// is not, lanes that contend might yet drift into a faster rhythm; but in a large system all of them would have to,
-/// and `trusts_trials` counts on that. A pace anywhere else can hold for a hundred chunks and then change by a tenth.
-///
-/// Every part has as many chunks, and every step is steady. Gives nothing if no pace shows.
-std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, bool trusts_trials,
-                                          TrialRunner& runner);
+/// Gives nothing unless the limits on the pace meet, and trials confirm it. A pace between them can hold for a hundred
+/// chunks and then change by a tenth. Every part has as many chunks, and every step is steady.
+std::optional<Outcome> extrapolate_chunks(const Schedule& schedule, Pricer& pricer, TrialRunner& runner);
 
 }  // namespace collsim

@@ -13,8 +13,6 @@ constexpr std::int64_t most_edge_visits = 120'000'000;
 /// A tree of any size needs fewer.
 constexpr int most_passes_for_roles = 64;
 
-enum class Basis : std::uint8_t { roles, everything };
-
 /// How long a transfer keeps a resource busy, if a slot is a byte.
 double load_of(const TransferGraph& graph, const TransferGraph::Transfer& transfer, TransferGraph::TaggedUse use) {
   return static_cast<double>(transfer.slots) * graph.tag_of(use).weight / graph.capacities()[use.resource].value();
@@ -29,34 +27,45 @@ std::vector<double> loads_of(const TransferGraph& graph) {
   return loads;
 }
 
-/// Of its send, size and latencies, of how long it takes alone, and of how busy its busiest resource is.
-Colour first_colour(const TransferGraph& graph, const TransferGraph::Transfer& transfer,
-                    std::span<const double> loads) {
+/// Of its latencies, of how long it takes alone, and of how busy its busiest resource is.
+Colour colour_of_costs(const TransferGraph& graph, const TransferGraph::Transfer& transfer,
+                       std::span<const double> loads) {
   double alone = 0;
   double busiest = 0;
   for (const TransferGraph::TaggedUse use : graph.uses_of(transfer)) {
     alone = std::max(alone, load_of(graph, transfer, use));
     busiest = std::max(busiest, loads[use.resource]);
   }
-  const Colour what = mix(mix(transfer.journey.send, transfer.slots), transfer.itinerary);
-  return mix(mix(what, colour_of(alone)), colour_of(busiest));
+  return mix(mix(transfer.itinerary, colour_of(alone)), colour_of(busiest));
+}
+
+std::vector<Colour> colours_of_transfers(const TransferGraph& graph, Likeness likeness) {
+  const std::vector<double> loads = likeness == Likeness::costs ? loads_of(graph) : std::vector<double>{};
+  std::vector<Colour> colours;
+  colours.reserve(graph.transfers().size());
+  for (const TransferGraph::Transfer& transfer : graph.transfers()) {
+    const Colour legs =
+        likeness == Likeness::costs ? colour_of_costs(graph, transfer, loads) : graph.itinerary_of(transfer).size();
+    colours.push_back(mix(mix(transfer.journey.send, transfer.slots), legs));
+  }
+  return colours;
 }
 
 class Colouring {
  public:
-  Colouring(const TransferGraph& graph, Basis basis) : graph_{graph}, basis_{basis}, members_{graph.member_colours()} {
-    for (const Bandwidth capacity : graph.capacities()) resources_.push_back(mix(colour_of(capacity.value()), 0));
-    const std::vector<double> loads = loads_of(graph);
-    transfers_.reserve(graph.transfers().size());
-    for (const TransferGraph::Transfer& transfer : graph.transfers())
-      transfers_.push_back(first_colour(graph, transfer, loads));
+  Colouring(const TransferGraph& graph, Likeness likeness)
+      : graph_{graph}, members_{graph.member_colours()}, transfers_{colours_of_transfers(graph, likeness)} {}
+
+  /// From now on, transfers differ if their resources do.
+  void add_resources() {
+    for (const Bandwidth capacity : graph_.capacities()) resources_.push_back(mix(colour_of(capacity.value()), 0));
   }
 
   /// Each transfer takes its colour from its neighbours, and passes it back to them. Sums make the order immaterial.
   void refine() {
-    const bool sees_resources = basis_ == Basis::everything;
+    const bool sees_resources = !resources_.empty();
     members_before_ = members_;
-    if (sees_resources) resources_before_ = resources_;
+    resources_before_ = resources_;
     for (std::size_t index = 0; index < transfers_.size(); ++index) {
       const TransferGraph::Transfer& transfer = graph_.transfers()[index];
       const auto uses = sees_resources ? graph_.uses_of(transfer) : std::span<const TransferGraph::TaggedUse>{};
@@ -73,23 +82,15 @@ class Colouring {
     }
   }
 
-  void colour_resources_by_users() {
-    for (std::size_t index = 0; index < transfers_.size(); ++index) {
-      for (const auto [resource, tag] : graph_.uses_of(graph_.transfers()[index]))
-        resources_[resource] += mix(transfers_[index], tag);
-    }
-  }
-
   Classes members() const { return classes_of(members_); }
   Classes resources() const { return classes_of(resources_); }
   Classes transfers() const { return classes_of(transfers_); }
 
  private:
   const TransferGraph& graph_;
-  Basis basis_;
   std::vector<Colour> members_;
-  std::vector<Colour> resources_;
   std::vector<Colour> transfers_;
+  std::vector<Colour> resources_;
   std::vector<Colour> members_before_;
   std::vector<Colour> resources_before_;
 };
@@ -99,7 +100,8 @@ bool folds_in_half(const Classes& members) { return 2 * members.sizes.size() <= 
 }  // namespace
 
 std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_allowed) {
-  Colouring colouring{graph, Basis::everything};
+  Colouring colouring{graph, Likeness::costs};
+  colouring.add_resources();
   std::size_t member_classes = 0;
   std::size_t resource_classes = 0;
   const std::int64_t budget = std::max<std::int64_t>(most_edge_visits, passes_allowed * graph.edge_count());
@@ -112,24 +114,21 @@ std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_all
       resource_classes = 0;
       continue;
     }
-    Classes resources = colouring.resources();
-    if (std::exchange(resource_classes, resources.sizes.size()) == resources.sizes.size())
-      return Symmetry{std::move(members), std::move(resources), colouring.transfers()};
+    const std::size_t count = colouring.resources().sizes.size();
+    if (std::exchange(resource_classes, count) == count) return Symmetry{std::move(members), colouring.transfers()};
   }
   return std::nullopt;
 }
 
-std::optional<Symmetry> find_roles(const TransferGraph& graph) {
-  Colouring colouring{graph, Basis::roles};
+std::optional<Symmetry> find_roles(const TransferGraph& graph, Likeness likeness) {
+  Colouring colouring{graph, likeness};
   std::size_t roles = 0;
   for (int pass = 0; pass < most_passes_for_roles; ++pass) {
     colouring.refine();
     Classes members = colouring.members();
     if (!folds_in_half(members)) return std::nullopt;
-    if (std::exchange(roles, members.sizes.size()) == members.sizes.size()) {
-      colouring.colour_resources_by_users();
-      return Symmetry{std::move(members), colouring.resources(), colouring.transfers()};
-    }
+    if (std::exchange(roles, members.sizes.size()) == members.sizes.size())
+      return Symmetry{std::move(members), colouring.transfers()};
   }
   return std::nullopt;
 }

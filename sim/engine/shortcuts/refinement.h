@@ -1,6 +1,7 @@
 // Finds the members, transfers and resources that behave alike, by colour refinement.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "sim/engine/shortcuts/transfer_graph.h"
@@ -10,7 +11,6 @@ namespace collsim {
 /// Things of one class have as many neighbours of each class as each other, so they do the same at the same time.
 struct Symmetry {
   Classes members;
-  Classes resources;
   Classes transfers;
 };
 
@@ -18,8 +18,13 @@ struct Symmetry {
 /// and more than about a second.
 std::optional<Symmetry> find_symmetry(const TransferGraph& graph, int passes_allowed);
 
-/// Coarser classes, by who waits for whom and how fast each transfer can go, but not by whom it shares a resource with.
-/// A class of resources is those that have the same classes of users.
-std::optional<Symmetry> find_roles(const TransferGraph& graph);
+/// What members of one role have in common.
+enum class Likeness : std::uint8_t {
+  waits,  ///< They send the same, and wait for the same roles.
+  costs,  ///< And their transfers have the same latencies, top speeds and loads on their busiest resources.
+};
+
+/// Coarser classes, which leave out whom a transfer shares its resources with. Gives nothing if there are too many.
+std::optional<Symmetry> find_roles(const TransferGraph& graph, Likeness likeness);
 
 }  // namespace collsim
