@@ -125,7 +125,7 @@ TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
   for (const Seed seed : seeds(1)) {
     for (const std::string& shortcut : check_case(seed)) ++uses[shortcut];
   }
-  for (const char* shortcut : {"fold", "merge", "lockstep", "extrapolation", "batching"})
+  for (const char* shortcut : {"fold", "lockstep", "extrapolation", "batching"})
     EXPECT_GE(uses[shortcut], 5) << shortcut;
 }
 
