@@ -1,24 +1,36 @@
 #include "sim/synthesis/forecast.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace collsim::synthesis {
+namespace {
+
+/// A hop is in use if it has any `actions`.
+double crowding_of(const Hops& hops, const std::vector<unsigned>& actions) {
+  std::vector<HopId> used;
+  std::vector<int> users(hops.resources());
+  for (HopId hop = 0; hop < hops.size(); ++hop) {
+    if (actions[hop] == 0) continue;
+    used.push_back(hop);
+    for (const Load& load : hops[hop].loads) ++users[load.resource];
+  }
+  const auto users_of = [&](const Load& load) { return users[load.resource]; };
+  double sum = 0;
+  for (const HopId hop : used) sum += users_of(std::ranges::max(hops[hop].loads, {}, users_of));
+  return sum / static_cast<double>(used.size());
+}
+
+}  // namespace
 
 Forecast::Forecast(const Hops& hops, const Timetable& timetable)
     : steps_{timetable.steps}, busy_before_(steps_ + 1, std::vector<Duration>(hops.resources())) {
   std::vector<std::vector<HopId>> used_by_step(steps_);
   std::vector<std::vector<bool>> is_used(steps_, std::vector<bool>(hops.size()));
   std::vector<unsigned> actions(hops.size());  // A bit for each.
-  std::vector<HopId> last_user(hops.resources(), no_hop);
   for (const Move& move : timetable.moves) {
     const double share = static_cast<double>(move.slots) / timetable.slots;
     std::vector<Duration>& busy = busy_before_[move.step + 1];
-    for (const Load& load : hops[move.hop].loads) {
-      busy[load.resource] += load.per_byte * share;
-      const HopId other = std::exchange(last_user[load.resource], move.hop);
-      has_shared_links_ |= other != no_hop && other != move.hop;
-    }
+    for (const Load& load : hops[move.hop].loads) busy[load.resource] += load.per_byte * share;
     if (move.handling.action == Action::reduce) {
       for (const Load& load : hops.reducer(hops[move.hop].to)) busy[load.resource] += load.per_byte * share;
     }
@@ -32,6 +44,7 @@ Forecast::Forecast(const Hops& hops, const Timetable& timetable)
   for (int step = 1; step <= steps_; ++step)
     std::ranges::transform(busy_before_[step], busy_before_[step - 1], busy_before_[step].begin(), std::plus{});
   follow_latency(hops, used_by_step);
+  crowding_ = crowding_of(hops, actions);
 }
 
 void Forecast::follow_latency(const Hops& hops, const std::vector<std::vector<HopId>>& used_by_step) {

@@ -23,7 +23,8 @@ class Forecast {
   std::int64_t transfers(int chunks) const { return transfers_ + streams_ * (chunks - 1); }
   /// How many times a slot crosses a hop.
   std::int64_t crossings(int chunks) const { return crossings_ * chunks; }
-  bool has_shared_links() const { return has_shared_links_; }
+  /// How many hops use the most shared link of a hop, on average. It is 1 where there are no switches.
+  double crowding() const { return crowding_; }
 
  private:
   Duration busiest_during(int first_step, int end_step) const;
@@ -36,7 +37,7 @@ class Forecast {
   std::int64_t transfers_ = 0;
   std::int64_t streams_ = 0;
   std::int64_t crossings_ = 0;
-  bool has_shared_links_ = false;
+  double crowding_ = 1;
 };
 
 }  // namespace collsim::synthesis

@@ -24,6 +24,9 @@ struct Aim {
 };
 constexpr auto aims = std::to_array<Aim>({{0.5, 50'000'000}, {0.05, 100'000'000}, {0.003, 600'000'000}});
 
+/// A larger graph gets several budgets.
+constexpr int members_for_a_budget = 64;
+constexpr int most_budgets = 6;
 constexpr int most_frugal_trees = 256;
 /// The program prices only the very busiest resources, and trees found by that alone overload all the others. So its
 /// prices are blended with ones that rise smoothly with the load, less and less as the search gets stuck.
@@ -55,10 +58,14 @@ class Packer {
       add(weighed(piece.tree));
       least_depth_ += cost_of(piece.tree) / cost_of_depth_;
     }
+    if (collective == Collective::all_reduce && branches.members() <= members_for_a_budget) {
+      for (Tree& tree : equally_short_trees(branches, lengths_, 6 * branches.members())) add(weighed(std::move(tree)));
+    }
     program_.solve(0);
   }
 
-  Packing pack(const Aim& aim) {
+  Packing pack(Aim aim) {
+    aim.work *= std::clamp(branches_.members() / members_for_a_budget, 1, most_budgets);
     const double factor = aim.cost_of_depth / std::exchange(cost_of_depth_, aim.cost_of_depth);
     program_.scale_costs(factor);
     for (double& length : lengths_) length *= factor;
@@ -82,6 +89,10 @@ class Packer {
   bool is_unbeatable() const { return program_.objective() < 1 + cost_of_depth_ * least_depth_ + least_gain; }
 
   int trees_a_round() const { return blocks_ > 1 ? blocks_ : std::clamp(branches_.members(), 16, 64); }
+
+  std::int64_t work_of_a_search() const {
+    return work_to_search_a_hop * (branches_.size() + branches_.members() * branches_.members() / 8);
+  }
 
   int next_root() {
     if (has_root(collective_)) return 0;
@@ -135,7 +146,7 @@ class Packer {
   /// The cheapest tree is easy to find, but not with its depth counted. So each member's distance is first taken to be
   /// its least, and the tree is then mended.
   SharedTree search(int root, const std::vector<double>& prices) {
-    work_left_ -= work_to_search_a_hop * (branches_.size() + branches_.members() * branches_.members() / 4);
+    work_left_ -= work_of_a_search();
     std::vector<double> costs(prices.size());
     std::ranges::transform(prices, lengths_, costs.begin(), std::plus{});
     if (collective_ == Collective::all_to_all) return weighed(shortest_paths(branches_, root, costs));
@@ -148,13 +159,13 @@ class Packer {
   }
 
   /// With all resources at one price, trees spare the slow ones. In a symmetric machine these are often all it takes.
-  void add_frugal_trees(std::int64_t overdraft) {
+  void add_frugal_trees(std::int64_t work) {
     const std::vector<double> prices = prices_of_hops(std::vector(branches_.resources(), 1.0 / branches_.members()));
     for (int count = 0; count < std::min(branches_.members(), most_frugal_trees); ++count) {
       // One root can't feed everyone, so there each member passes on a part of the data.
       SharedTree tree = search(has_root(collective_) ? count : next_root(), prices);
       add(has_root(collective_) ? weighed(rerooted(branches_, tree.tree, 0)) : std::move(tree));
-      if (work_left_ < -overdraft) return;
+      if (work_left_ < (blocks_ > 1 ? -work : work / 2)) return;
     }
   }
 

@@ -96,6 +96,31 @@ Tree centred(const Hops& branches, const Tree& tree) {
   return rerooted(branches, tree, centre);
 }
 
+std::vector<Tree> equally_short_trees(const Hops& branches, std::span<const double> lengths, int most) {
+  constexpr double wear = 1 + 1e-6;
+  struct Turn {
+    int root = 0;
+    std::vector<double> lengths;
+  };
+  std::queue<Turn> turns;
+  for (int root = 0; root < branches.members(); ++root) turns.push({root, {lengths.begin(), lengths.end()}});
+  std::vector<Tree> trees;
+  for (; !turns.empty() && std::ssize(trees) < most; turns.pop()) {
+    Turn& turn = turns.front();
+    Tree tree = shortest_paths(branches, turn.root, turn.lengths);
+    bool is_new = false;
+    for (const HopId hop : tree.branch_to) {
+      if (hop == no_hop) continue;
+      is_new |= turn.lengths[hop] == lengths[hop];
+      turn.lengths[hop] *= wear;
+    }
+    if (!is_new) continue;
+    trees.push_back(std::move(tree));
+    turns.push(std::move(turn));
+  }
+  return trees;
+}
+
 Forest quickest_forest(const Hops& branches, Collective collective) {
   std::vector<double> lengths(branches.size());
   for (HopId hop = 0; hop < branches.size(); ++hop) lengths[hop] = (branches[hop].latency + least_latency).value();

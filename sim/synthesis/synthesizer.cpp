@@ -20,8 +20,11 @@ namespace {
 
 constexpr int most_hops = 65'536;
 /// A pipeline with more would take the engine more than a moment. Flows that share links are the more work.
-constexpr std::int64_t most_transfers_alone = 300'000;
-constexpr std::int64_t most_transfers_sharing = 100'000;
+constexpr double most_transfers_alone = 300'000;
+constexpr double most_transfers_sharing = 100'000;
+constexpr double light_crowding = 16;
+/// Each doubling of the crowd beyond that is expected to lose this share of the bandwidth.
+constexpr double loss_to_crowding = 0.04;
 /// A schedule must promise to be faster by this share if it is twice as large, and again for 2 million more crossings.
 constexpr double thrift = 0.0005;
 /// Rounding to a plain plan may leave its busiest link this much busier than the least, if that saves slots.
@@ -35,6 +38,12 @@ struct Offer {
   Duration draining;  ///< Of one byte.
   std::int64_t transfers = 0;
   std::int64_t crossings = 0;
+  double crowding = 1;  ///< The flows that share a link.
+
+  /// Each flow that ends changes the rates of those that it shared with, and so of those that they share with.
+  double effort() const {
+    return static_cast<double>(transfers) * std::pow(std::max(crowding / light_crowding, 1.0), 1.5);
+  }
 };
 
 int second_chunks(const Design& design) { return design.chunks + 1 + design.chunks / 8; }
@@ -47,7 +56,8 @@ Offer offer_of(const Forecast& forecast, const Design& design, Duration draining
           forecast.latency(chunks),
           draining,
           forecast.transfers(chunks) * copies * (design.evens_flows ? 3 : 1),
-          forecast.crossings(chunks) * copies};
+          forecast.crossings(chunks) * copies,
+          forecast.crowding() * copies * (design.evens_flows ? 2 : 1)};
 }
 
 double bulk_of(const Offer& offer) {
@@ -58,9 +68,9 @@ double bulk_of(const Offer& offer) {
 void add_offers(const Draft& draft, int index, std::vector<Offer>& offers) {
   const Forecast& forecast = draft.forecast;
   offers.push_back(offer_of(forecast, {index}, forecast.draining(1)));
-  const std::int64_t most_transfers = forecast.has_shared_links() ? most_transfers_sharing : most_transfers_alone;
+  const double most_transfers = forecast.crowding() > 1 ? most_transfers_sharing : most_transfers_alone;
   const auto is_affordable = [&](const Offer& offer) {
-    return offer.transfers <= most_transfers && offer.crossings <= most_crossings;
+    return offer.effort() <= most_transfers && offer.crossings <= most_crossings;
   };
   for (int chunks = 1; draft.may_be_cut && is_affordable(offer_of(forecast, {index, chunks}, {}));
        chunks += (chunks + 1) / 2) {
@@ -68,7 +78,7 @@ void add_offers(const Draft& draft, int index, std::vector<Offer>& offers) {
     for (const Design& design : {Design{index, chunks, false, false}, Design{index, chunks, true, false},
                                  Design{index, chunks, false, true}, Design{index, chunks, true, true}}) {
       const Offer offer = offer_of(forecast, design, draining);
-      const bool is_new = design != Design{index} && (!design.evens_flows || forecast.has_shared_links());
+      const bool is_new = design != Design{index} && (!design.evens_flows || forecast.crowding() > 1);
       if (is_new && is_affordable(offer)) offers.push_back(offer);
     }
   }
@@ -84,11 +94,12 @@ class Synthesizer::Drafts {
   }
 
   Duration guess(const Offer& offer, Bytes size, Duration overhead) const {
+    const Forecast& forecast = all[offer.design.draft].forecast;
     const Duration waiting = offer.latency + overhead * offer.steps;
-    const Duration draining = offer.draining * size.value();
+    const Duration draining = offer.draining * size.value() *
+                              (1 + loss_to_crowding * std::log2(std::max(forecast.crowding() / light_crowding, 1.0)));
     if (!offer.design.is_doubled) return waiting + draining;
     // Each pipeline hides the other's latency, as far as its own half of the data lasts, and but for the first chunk's.
-    const Forecast& forecast = all[offer.design.draft].forecast;
     return std::max(waiting + draining * 0.6,
                     forecast.latency(2) + overhead * forecast.steps(2) + waiting / 10 + draining);
   }
@@ -132,7 +143,7 @@ std::vector<Candidate> Synthesizer::candidates(Bytes size, Duration overhead) co
   for (const Offer& offer : drafts_->offers) {
     const Design& design = offer.design;
     const Duration guess = drafts_->guess(offer, size, overhead);
-    const Ranked ranked{guess * (1 + thrift * bulk_of(offer)), {design, guess, offer.transfers}};
+    const Ranked ranked{guess * (1 + thrift * bulk_of(offer)), {design, guess, offer.effort()}};
     const std::tuple kind{drafts_->all[design.draft].family, design.is_doubled, design.evens_flows};
     Ranked& best = best_of_kind.try_emplace(kind, ranked).first->second;
     if (ranked.first < best.first) best = ranked;

@@ -1,11 +1,10 @@
 // Makes schedules for one collective on one graph. docs/synthesis.md says how.
 #pragma once
 
-#include <compare>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "sim/algorithms/job.h"
@@ -26,13 +25,18 @@ struct Design {
   bool is_doubled = false;  ///< Two pipelines run out of step, so that each sends while the other waits.
   bool evens_flows = false;
 
-  auto operator<=>(const Design&) const = default;
+  bool operator==(const Design&) const = default;
+  bool operator<(const Design& other) const {
+    return std::tie(draft, chunks, is_doubled, evens_flows) <
+           std::tie(other.draft, other.chunks, other.is_doubled, other.evens_flows);
+  }
 };
 
 struct Candidate {
   Design design;
-  Duration guess;  ///< Only the engine can say how long it really takes.
-  std::int64_t transfers = 0;
+  Duration guess;  ///< It allows for some contention, but only the engine can tell.
+  /// What simulating it takes, in transfers that share little. Each counts for more where many flows share a link.
+  double effort = 0;
 };
 
 /// What the busiest link or reducer needs for one byte of the buffer.

@@ -1,8 +1,8 @@
 // Which slots cross which hop in which step.
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "sim/schedule/payload.h"
@@ -16,7 +16,10 @@ struct Handling {
   Buffer target = Buffer::output;
   Action action = Action::copy;
 
-  auto operator<=>(const Handling&) const = default;
+  bool operator==(const Handling&) const = default;
+  bool operator<(const Handling& other) const {
+    return std::tie(source, target, action) < std::tie(other.source, other.target, other.action);
+  }
 };
 
 /// A run of slots. It reads only what earlier steps have written, and two runs are the same or share no slot.

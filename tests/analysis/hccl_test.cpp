@@ -106,7 +106,9 @@ TEST(Hccl, CutMeshTakesTheFastestOfOurs) {
   const Result chosen = result_of(cut, all_reduce, 1_GiB);
   EXPECT_FALSE(chosen.is_librarys);
   EXPECT_EQ(chosen.library, "hccl");
-  EXPECT_THAT(chosen.time, IsCloseTo(fastest_of(compare(cut, {.sizes = {1_GiB}}).by_size.front()).time));
+  std::vector<Result> built_in = compare(cut, {.sizes = {1_GiB}}).by_size.front();
+  std::erase_if(built_in, [](const Result& result) { return result.algorithm == "synthesized"; });
+  EXPECT_THAT(chosen.time, IsCloseTo(fastest_of(built_in).time));
   EXPECT_GT(chosen.time, result_of(plain_ascend(), all_reduce, 1_GiB).time);
 }
 

@@ -68,7 +68,9 @@ TEST(RandomGraphs, NoAlgorithmBeatsItsBoundAndAutoIsTheWinner) {
         EXPECT_LE(result.bound, result.time * (1 + 1e-9))
             << "seed " << seed << ", " << result.algorithm << ": " << result.bound_reason;
       }
-      EXPECT_EQ(chosen[size].algorithm, fastest_of(comparison.by_size[size]).algorithm) << "seed " << seed;
+      std::vector<Result> built_in = comparison.by_size[size];
+      std::erase_if(built_in, [](const Result& result) { return result.algorithm == "synthesized"; });
+      EXPECT_EQ(chosen[size].algorithm, fastest_of(built_in).algorithm) << "seed " << seed;
     }
   }
 }

@@ -9,11 +9,14 @@
 namespace collsim {
 namespace {
 
-/// At one size, designs are simulated until they come to this many, or to this many transfers.
-constexpr std::size_t most_designs = 6;
-constexpr std::int64_t most_transfers = 300'000;
-/// A design is not tried if even its guess, which leaves out contention, gains less than this.
-constexpr double least_gain = 0.002;
+/// At one size, designs are simulated until they come to this many, or to this much effort.
+constexpr int most_designs = 6;
+constexpr double most_effort = 300'000;
+/// A design is simulated if its guess, times a handicap, beats the best time so far. A small one gets the benefit of
+/// the doubt.
+constexpr double slight_effort = 2000;
+constexpr double handicap_if_slight = 0.8;
+constexpr double handicap_otherwise = 1.001;
 
 }  // namespace
 
@@ -68,46 +71,56 @@ Duration Synthesized::overhead(Bytes size) const {
   return std::max(with_library - latency_of(synthesizer().plan({})), Duration{});
 }
 
-Synthesized::Winner Synthesized::best_design(Bytes size) const {
+/// Each group takes its best design, then each its second best, and so on.
+std::vector<Synthesized::Prospect> Synthesized::prospects(Bytes size) const {
   const Duration step_overhead = overhead(size);
-  std::vector<std::vector<Candidate>> of_groups;
-  of_groups.reserve(synthesizers_.size());
-  for (const auto& synthesizer : synthesizers_) of_groups.push_back(synthesizer->candidates(size, step_overhead));
-
-  std::optional<Winner> best;
-  std::size_t tried = 0;
-  std::int64_t transfers = 0;
-  for (std::size_t place = 0; place < of_groups.front().size() && tried < most_designs; ++place) {
-    Designs designs;
-    Duration guess;
-    std::int64_t more = 0;
-    for (const std::vector<Candidate>& candidates : of_groups) {
+  std::vector<Prospect> prospects;
+  for (const auto& synthesizer : synthesizers_) {
+    const std::vector<Candidate> candidates = synthesizer->candidates(size, step_overhead);
+    if (prospects.empty()) prospects.resize(candidates.size());
+    for (std::size_t place = 0; place < prospects.size(); ++place) {
       const Candidate& candidate = candidates[std::min(place, candidates.size() - 1)];
-      designs.push_back(candidate.design);
-      guess = std::max(guess, candidate.guess);
-      more += candidate.transfers;
+      prospects[place].designs.push_back(candidate.design);
+      prospects[place].guess = std::max(prospects[place].guess, candidate.guess);
+      prospects[place].effort += candidate.effort;
     }
-    if (best && (guess > best->result.time * (1 - least_gain) || transfers + more > most_transfers)) continue;
-    ++tried;
-    transfers += more;
-    const Contender& contender = contender_for(designs);
-    Result result = simulate(contender, size).value();
-    if (!best || is_faster(result.time, best->result.time)) best = {std::move(result), &contender, std::move(designs)};
   }
-  return std::move(*best);
+  return prospects;
+}
+
+void Synthesized::try_designs(const std::vector<Prospect>& prospects, Bytes size, std::optional<Winner>& best) const {
+  int tried = 0;
+  double effort = 0;
+  for (const Prospect& prospect : prospects) {
+    const double handicap = prospect.effort < slight_effort ? handicap_if_slight : handicap_otherwise;
+    if (best && prospect.guess * handicap > best->result.time) continue;
+    if (tried > 0 && (tried == most_designs || effort + prospect.effort > most_effort)) continue;
+    ++tried;
+    effort += prospect.effort;
+    const Contender& contender = contender_for(prospect.designs);
+    Result result = simulate(contender, size).value();
+    if (!best || is_faster(result.time, best->result.time)) best = {std::move(result), &contender, prospect.designs};
+  }
 }
 
 Synthesized::Winner Synthesized::race(Bytes size, const std::function<bool(const Result&)>& may_win) const {
-  Winner best = best_design(size);
   std::multimap<Duration, const Contender*> by_floor;
   for (const auto& rival : rivals_.contenders) by_floor.emplace(rival->least_time(size), rival.get());
-  for (const auto& [floor, rival] : by_floor) {
-    if (!is_faster(floor, best.result.time)) break;
-    std::optional<Result> result = simulate(*rival, size, rivals_.budget());
-    if (result && is_faster(result->time, best.result.time) && (!may_win || may_win(*result)))
-      best = {std::move(*result), rival};
-  }
-  return best;
+  std::optional<Winner> best;
+  const auto try_rivals_below = [&](Duration limit) {
+    while (!by_floor.empty() && is_faster(by_floor.begin()->first, best ? std::min(limit, best->result.time) : limit)) {
+      const Contender* rival = by_floor.extract(by_floor.begin()).mapped();
+      std::optional<Result> result = simulate(*rival, size, rivals_.budget());
+      if (result && (!best || is_faster(result->time, best->result.time)) && (!may_win || may_win(*result)))
+        best = {std::move(*result), rival};
+    }
+  };
+  // A built-in algorithm that does well saves simulating the designs.
+  const std::vector<Prospect> designs = prospects(size);
+  try_rivals_below(designs.front().guess);
+  try_designs(designs, size, best);
+  try_rivals_below(Duration::infinite());
+  return std::move(*best);
 }
 
 Duration Synthesized::least_time(Bytes size) const {

@@ -46,7 +46,14 @@ class Synthesized final : public Contender {
   Duration rough_time(Bytes size) const override { return race(size).result.time; }
 
  private:
-  Winner best_design(Bytes size) const;
+  struct Prospect {
+    Designs designs;
+    Duration guess;
+    double effort = 0;
+  };
+
+  std::vector<Prospect> prospects(Bytes size) const;
+  void try_designs(const std::vector<Prospect>& prospects, Bytes size, std::optional<Winner>& best) const;
   Planner planner_of(const Designs& designs) const;
   const Contender& contender_for(const Designs& designs) const;
   std::optional<Result> simulate(const Contender& contender, Bytes size, Budget budget = {}) const;
