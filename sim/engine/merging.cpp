@@ -16,8 +16,8 @@ constexpr double widest_gap = 0.005;
 
 /// How much slower than its limit the harshest fold of a pipeline may run. Among many bottlenecks, some will be as
 /// unlucky as that fold's. Among few, the true pace may be anywhere between the two.
-constexpr int many_bottlenecks = 32;
-constexpr double most_pace_lost_by_many = 0.025;
+constexpr int many_bottlenecks = 1000;
+constexpr double most_pace_lost_by_many = 0.1;
 constexpr double most_pace_lost_by_few = 0.006;
 constexpr double most_time_filling = 0.5;
 
