@@ -27,6 +27,8 @@ constexpr double light_crowding = 16;
 constexpr double loss_to_crowding = 0.04;
 /// A schedule must promise to be faster by this share if it is twice as large, and again for 2 million more crossings.
 constexpr double thrift = 0.0005;
+/// Where there is next to no latency, the model would have ever finer slots pay. No real transfer does.
+constexpr Bytes least_slot = 256_B;
 /// Rounding to a plain plan may leave its busiest link this much busier than the least, if that saves slots.
 constexpr double rounding_allowance = 0.01;
 
@@ -89,8 +91,16 @@ void add_offers(const Draft& draft, int index, std::vector<Offer>& offers) {
 class Synthesizer::Drafts {
  public:
   Drafts(const Job& job, Collective collective, Duration bound, Seed seed)
-      : ranks{job.from_root()}, hops{job.network, ranks, seed, most_hops}, all{drafts_for(hops, collective, bound)} {
+      : blocks{block_count(collective, job.size())},
+        ranks{job.from_root()},
+        hops{job.network, ranks, seed, most_hops},
+        all{drafts_for(hops, collective, bound)} {
     for (int index = 0; index < std::ssize(all); ++index) add_offers(all[index], index, offers);
+  }
+
+  bool is_too_fine(const Design& design, Bytes size) const {
+    const int slots = all[design.draft].slots_a_block * (design.is_doubled ? 2 * second_chunks(design) : design.chunks);
+    return slots > 1 && size / blocks / slots < least_slot;
   }
 
   Duration guess(const Offer& offer, Bytes size, Duration overhead) const {
@@ -109,6 +119,7 @@ class Synthesizer::Drafts {
     return {{{Part{program, {ranks}, 1_B}}}};
   }
 
+  int blocks;
   std::vector<Rank> ranks;
   Hops hops;
   std::vector<Draft> all;
@@ -142,6 +153,7 @@ std::vector<Candidate> Synthesizer::candidates(Bytes size, Duration overhead) co
   std::map<std::tuple<int, bool, bool>, Ranked> best_of_kind;
   for (const Offer& offer : drafts_->offers) {
     const Design& design = offer.design;
+    if (drafts_->is_too_fine(design, size)) continue;
     const Duration guess = drafts_->guess(offer, size, overhead);
     const Ranked ranked{guess * (1 + thrift * bulk_of(offer)), {design, guess, offer.effort()}};
     const std::tuple kind{drafts_->all[design.draft].family, design.is_doubled, design.evens_flows};
@@ -177,9 +189,9 @@ Design Synthesizer::plain_design(Bytes size, Duration overhead) const {
   const std::vector<Draft>& drafts = drafts_->all;
   // The runtime's pipeline is taken to hide all but the first chunk's latency.
   std::vector<Duration> times(drafts.size(), Duration::infinite());
-  for (std::size_t index = 0; index < drafts.size(); ++index) {
+  for (int index = 0; index < std::ssize(drafts); ++index) {
     const Forecast& forecast = drafts[index].forecast;
-    if (is_power_of_two(drafts[index].slots_a_block))
+    if (is_power_of_two(drafts[index].slots_a_block) && !drafts_->is_too_fine({index}, size))
       times[index] = forecast.latency(1) + overhead * forecast.steps(1) + forecast.busiest() * size.value();
   }
   const Duration enough = std::ranges::min(times) * (1 + rounding_allowance);

@@ -47,6 +47,12 @@ TEST(Synthesis, AllReduceOnAMeshLessRandomLinksIsNearTheBoundAndTwoStepsWhenSmal
   }
 }
 
+TEST(Synthesis, KeepsToTwoStepsWhenSmallEvenWithLittleLatency) {
+  Topology topology = full_mesh(8, 28_GBps, 5_ns);
+  cut_between(topology, 1, 4);
+  EXPECT_THAT(synthesize(topology, {.sizes = {1_KiB}}).results.front().schedule, testing::EndsWith("in 2 steps"));
+}
+
 TEST(Synthesis, AllGatherOnADgx1FillsTheSixLinksIntoEachGpu) {
   expect_within(0.03, 4_GiB * 7 / 8 / (6 * 25_GBps), synthesized(free_of_costs("dgx1-v100", 1), all_gather, 4_GiB));
 }
