@@ -1,5 +1,7 @@
 #include "tools/options.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -18,9 +20,13 @@ namespace {
 constexpr std::int64_t largest_seed = std::int64_t{1} << 53;
 
 constexpr Option set_option{"set", "KEY=VALUE", "change a parameter of the topology; repeatable", 0, true};
-constexpr Option cut_option{"cut", "A[:B]", "remove a device, or the link between two; repeatable", 0, true};
-constexpr Option degrade_option{"degrade", "A[:B]=FACTOR",
+constexpr Option cut_option{"cut", "A[:B][@TIME]",
+                            "remove a device, or the link between two, perhaps during the run; repeatable", 0, true};
+constexpr Option degrade_option{"degrade", "A[:B]=FACTOR[@TIME]",
                                 "scale the bandwidth of a device's links, or of one link; repeatable", 0, true};
+constexpr Option late_option{"late", "RANK=TIME", "a rank joins late; repeatable", 0, true};
+constexpr Option slow_option{"slow", "RANK=FACTOR", "a rank computes, copies and reduces more slowly; repeatable", 0,
+                             true};
 
 constexpr Option exact_option{"exact", "", "simulate every transfer, with no shortcut"};
 constexpr Option seed_option{"seed", "N", "seeds all randomness (default: 0)"};
@@ -35,7 +41,9 @@ Setting parse_setting(const Value& value) {
 
 }  // namespace
 
-OptionGroup topology_options() { return {"Topology", {set_option, cut_option, degrade_option}}; }
+OptionGroup topology_options() {
+  return {"Topology", {set_option, cut_option, degrade_option, late_option, slow_option}};
+}
 
 std::vector<Setting> read_settings(const Arguments& arguments) {
   std::vector<Setting> settings;
@@ -44,10 +52,13 @@ std::vector<Setting> read_settings(const Arguments& arguments) {
 }
 
 void apply_faults(const Arguments& arguments, Topology& topology) {
-  if (!arguments.has(cut_option) && !arguments.has(degrade_option)) return;
+  const auto is_given = [&](const Option& option) { return arguments.has(option); };
+  if (std::ranges::none_of(std::array{cut_option, degrade_option, late_option, slow_option}, is_given)) return;
   Faults faults{topology};
   for (const Value& value : arguments.all(degrade_option)) faults.degrade(value.text, value.where);
   for (const Value& value : arguments.all(cut_option)) faults.cut(value.text, value.where);
+  for (const Value& value : arguments.all(late_option)) faults.make_late(value.text, value.where);
+  for (const Value& value : arguments.all(slow_option)) faults.make_slow(value.text, value.where);
 }
 
 Topology read_topology(const Arguments& arguments) {

@@ -12,7 +12,7 @@ namespace collsim {
 
 OptionGroup topology_options();
 std::vector<Setting> read_settings(const Arguments& arguments);
-/// `--cut` and `--degrade`.
+/// `--cut`, `--degrade`, `--late` and `--slow`.
 void apply_faults(const Arguments& arguments, Topology& topology);
 /// Loads the first operand, with its settings and faults.
 Topology read_topology(const Arguments& arguments);

@@ -14,8 +14,8 @@ NetworkPricer::NetworkPricer(const Network& network, const Schedule& schedule, S
       router_{network, schedule.groups(), seed, routing} {
   const Topology& topology = network.topology();
   for (const Arc& arc : network.arcs()) capacities_.push_back(arc.capacity);
-  if (cost_.reduce_rate < Bandwidth::infinite())
-    capacities_.insert(capacities_.end(), topology.rank_count, cost_.reduce_rate);
+  for (Rank rank = 0; cost_.reduce_rate < Bandwidth::infinite() && rank < topology.rank_count; ++rank)
+    capacities_.push_back(cost_.reduce_rate * speed_of(rank));
   if (routing.value_or(topology.routing) == Routing::adaptive) active_flows_.resize(network.arcs().size());
   if (std::ranges::any_of(schedule.parts, [](const Part& part) { return part.carrier != nullptr; }))
     add_carriers_resources();
@@ -35,7 +35,10 @@ const Leg* NetworkPricer::leg(const Journey& journey, Waypoint from) {
   const Part& part = schedule_.parts[journey.part];
   if (part.carrier) return carried(journey, from);
   const Program::Send& send = part.program->sends[journey.send];
-  if (send.in_switches) return along(tree_of(journey), at_end, true);
+  if (send.in_switches) {
+    leg_.not_before = all_joined(journey, part.channel.ranks[journey.sender], part.channel.ranks[journey.sender]);
+    return along(tree_of(journey), at_end, true);
+  }
 
   const bool reduces = send.action == Action::reduce && cost_.reduce_rate < Bandwidth::infinite();
   const Rank rank = from == at_start ? part.channel.ranks[journey.sender] : from;
@@ -65,11 +68,28 @@ void NetworkPricer::add_use(Use use) {
   if (use.resource < std::ssize(active_flows_)) ++active_flows_[use.resource];
 }
 
+Duration NetworkPricer::all_joined(const Journey& journey, Rank from, Rank to) const {
+  const Topology& topology = network_.topology();
+  if (topology.stragglers.empty()) return {};
+  Duration time = std::max(topology.straggler(from).joins, topology.straggler(to).joins);
+  const auto wait_for = [&](std::int64_t member) {
+    time = std::max(time, topology.straggler(schedule_.parts[journey.part].channel.ranks[member]).joins);
+  };
+  wait_for(journey.receiver);
+  const Program::Send& send = schedule_.parts[journey.part].program->sends[journey.send];
+  if (send.in_switches)
+    for_each_peer(send.branches(), journey.sender, 0, [&](const Bindings& end) { wait_for(end.peer); });
+  return time;
+}
+
+double NetworkPricer::speed_of(DeviceId device) const { return network_.topology().straggler(device).speed; }
+
 const Leg* NetworkPricer::hop(const Journey& journey, Rank from, bool reduces) {
   const Channel& channel = schedule_.parts[journey.part].channel;
   const Rank receiver = channel.ranks[journey.receiver];
   const Rank to = router_.next_stop(from, receiver);
   router_.find_path(connection_of(journey, from, to), active_flows_, path_);
+  leg_.not_before = all_joined(journey, from, to);
   return along(path_, to == receiver && !reduces ? at_end : to, from == channel.ranks[journey.sender]);
 }
 
@@ -85,7 +105,7 @@ const Leg* NetworkPricer::along(const Path& path, Waypoint next, bool holds_lane
 
 const Leg* NetworkPricer::reduction(Rank rank) {
   leg_.uses.assign(1, {static_cast<ResourceId>(network_.arcs().size()) + rank});
-  leg_.latency = {};
+  leg_.latency = leg_.not_before = {};
   leg_.next = at_end;
   leg_.holds_lane = false;
   leg_.is_reduction = true;
@@ -104,14 +124,17 @@ const Leg* NetworkPricer::carried(const Journey& journey, Waypoint from) {
                            stages_);
   if (stages_.empty()) return nullptr;
 
-  const Stage& stage = stages_[number];
+  // A fault may have left a transfer on a way with fewer stages.
+  const Stage& stage = stages_[std::min<std::size_t>(number, stages_.size() - 1)];
+  leg_.not_before = all_joined(journey, rank, to);
   leg_.uses.clear();
   leg_.latency = stage.latency;
   if (stage.is_routed || !stage.segments.empty()) add_links(journey, stage, connection_of(journey, rank, to));
-  if (stage.limit) add_use({first_device_limit_ + stage.limit->device, worker_capacity / stage.limit->rate});
+  if (const std::optional<DeviceLimit>& limit = stage.limit)
+    add_use({first_device_limit_ + limit->device, worker_capacity / limit->rate / speed_of(limit->device)});
   if (const std::optional<Worker>& worker = stage.worker) {
     add_use({first_workers_[journey.part] + worker->number * part.program->members + worker->member,
-             worker_capacity / worker->rate});
+             worker_capacity / worker->rate / speed_of(part.channel.ranks[worker->member])});
   }
   if (number + 1 < std::ssize(stages_)) {
     leg_.next = rank * Carrier::most_stages + number + 1;

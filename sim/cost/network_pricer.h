@@ -33,6 +33,9 @@ class NetworkPricer final : public Pricer {
   Connection connection_of(const Journey& journey, Rank from, Rank to) const;
   const Path& tree_of(const Journey& journey);
   void add_use(Use use);
+  /// Of a leg between two ranks, or of a tree in the switches.
+  Duration all_joined(const Journey& journey, Rank from, Rank to) const;
+  double speed_of(DeviceId device) const;
 
   // With no carrier, a waypoint is the rank reached.
   const Leg* hop(const Journey& journey, Rank from, bool reduces);

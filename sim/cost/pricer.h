@@ -39,6 +39,7 @@ struct Leg {
   Waypoint next = at_end;
   bool holds_lane = false;  ///< The sender's step is not over until this has drained. Only a first leg can.
   bool is_reduction = false;
+  Duration not_before;  ///< When the ranks at its ends have all joined.
 };
 
 /// Each thread needs its own.
@@ -55,6 +56,11 @@ class Pricer {
   /// Whether legs depend on which others are under way. If so, each must be given back once it has drained.
   virtual bool adapts() const { return false; }
   virtual void give_back(std::span<const Use> /*uses*/) {}
+
+  /// When capacities and routes next change. Once `change` has been called, every leg under way must be asked for
+  /// again.
+  virtual Duration next_change() const { return Duration::infinite(); }
+  virtual void change() {}
 };
 
 }  // namespace collsim

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <variant>
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include "sim/engine/merging.h"
 #include "sim/engine/model.h"
 #include "sim/engine/shortcuts/trials.h"
@@ -68,16 +70,55 @@ std::optional<Outcome> by_shortcuts(const Task& task, const Model& whole) {
   return outcome ? outcome : whole.by_events();
 }
 
+std::optional<Outcome> undisturbed(const Task& task, const Model& whole) {
+  return task.settings.allows_shortcuts() && whole.is_worth_cutting_short() ? by_shortcuts(task, whole)
+                                                                            : whole.by_events();
+}
+
+std::optional<Outcome> outcome_of(const Task& task) {
+  const Model whole{task, nullptr};
+  const std::vector<TimedFault>& faults = task.prepared.network().topology().timed_faults;
+  if (faults.empty() && task.settings.surroundings.are_quiet()) return undisturbed(task, whole);
+  if (task.settings.allows_shortcuts() && whole.transfers() > task.settings.most_transfers_insisted_on) {
+    // A run that is over before the first fault needs none of its events.
+    std::optional<Outcome> outcome = undisturbed(task, whole);
+    if (!outcome || outcome->time <= faults.front().time) return outcome;
+  }
+  return whole.amid_disturbances();
+}
+
 }  // namespace
 
 std::optional<Outcome> Engine::run(Scale scale, Budget budget) const {
+  return settings_.surroundings.trials > 1 ? run_trials(scale, budget) : run_once(scale, budget);
+}
+
+std::optional<Outcome> Engine::run_trials(Scale scale, Budget budget) const {
+  std::vector<std::optional<Outcome>> outcomes(settings_.surroundings.trials);
+  tbb::parallel_for(std::size_t{0}, outcomes.size(), [&](std::size_t trial) {
+    EngineSettings settings = settings_;
+    settings.seed += trial;
+    settings.surroundings.trials = 1;
+    outcomes[trial] = Engine{prepared_.network(), schedule(), settings}.run_once(scale, budget);
+  });
+  std::vector<Duration> times;
+  for (const std::optional<Outcome>& outcome : outcomes) {
+    if (!outcome) return std::nullopt;
+    times.push_back(outcome->time);
+  }
+  std::ranges::sort(times);
+  Outcome all = *outcomes.front();
+  all.time = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+  all.trials = std::move(times);
+  return all;
+}
+
+std::optional<Outcome> Engine::run_once(Scale scale, Budget budget) const {
   const CallCost& call = schedule().call;
   Meter meter{settings_.progress, work(scale)};
   const Task task{
       prepared_, settings_, {scale.factor * call.overlapping, scale.chunks * call.overlapping}, budget, meter};
-  const Model whole{task, nullptr};
-  const bool cuts_short = settings_.allows_shortcuts() && whole.is_worth_cutting_short();
-  std::optional<Outcome> outcome = cuts_short ? by_shortcuts(task, whole) : whole.by_events();
+  std::optional<Outcome> outcome = outcome_of(task);
   meter.finish();
   if (outcome) {
     outcome->time = call.time_of_one(outcome->time);

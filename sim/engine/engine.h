@@ -21,13 +21,16 @@ class Engine {
   const Schedule& schedule() const { return prepared_.schedule(); }
   /// What a run adds to its progress.
   std::int64_t work(Scale scale) const {
-    return prepared_.census().transfers * scale.chunks * schedule().call.overlapping;
+    return prepared_.census().transfers * scale.chunks * schedule().call.overlapping * settings_.surroundings.trials;
   }
 
   /// Times one call. Gives nothing if it would go over the budget. Throws an InputError if it can't fit in memory.
   std::optional<Outcome> run(Scale scale, Budget budget = {}) const;
 
  private:
+  std::optional<Outcome> run_once(Scale scale, Budget budget) const;
+  std::optional<Outcome> run_trials(Scale scale, Budget budget) const;
+
   Preparations prepared_;
   EngineSettings settings_;
 };

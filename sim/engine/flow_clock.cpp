@@ -1,6 +1,7 @@
 #include "sim/engine/flow_clock.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace collsim {
 
@@ -19,14 +20,38 @@ FlowId FlowClock::create(std::span<const Use> uses, Duration latency, Bytes size
   return flow;
 }
 
-std::span<const FlowId> FlowClock::advance() {
+std::span<const FlowId> FlowClock::advance(Duration limit) {
   drained_.clear();
   while (drained_.empty()) {
     if (!rates_can_wait()) update_rates();
+    if (!events_.has_event_by(limit)) {
+      now_ = limit;
+      break;
+    }
     events_.pop_instant([&](Duration time, FlowId flow) { handle(flow, time); });
   }
-  in_flight_ -= std::ssize(drained_);
   return drained_;
+}
+
+void FlowClock::reroute(std::span<const Bandwidth> capacities, const std::function<const Leg&(FlowId)>& new_leg) {
+  FairShare shares{capacities};
+  std::vector<FlowId> idle;
+  for (FlowId flow = 0; flow < std::ssize(timings_); ++flow) {
+    Timing& timing = timings_[flow];
+    if (timing.reminder == Duration::infinite()) {
+      idle.push_back(shares.create({}));
+      continue;
+    }
+    const Leg& leg = new_leg(flow);
+    shares.create(leg.uses);
+    if (leg.uses.empty()) timing.size = {};
+    if (!std::exchange(timing.draining, false)) continue;
+    timing.size = std::clamp(timing.rate * (timing.finish - now_), Bytes{}, timing.size);
+    const bool keeps_route = std::ranges::equal(leg.uses, uses(flow), {}, &Use::resource, &Use::resource);
+    remind(flow, timing, keeps_route ? now_ : now_ + leg.latency);
+  }
+  for (const FlowId flow : idle) shares.destroy(flow);
+  shares_ = std::move(shares);
 }
 
 /// Rates matter only once time moves on, so all that happens in one instant, or in one batch, is solved for together.

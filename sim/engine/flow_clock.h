@@ -1,6 +1,7 @@
 // Moves flows through time: each waits out its latency, then drains at its fair share.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,19 +23,23 @@ class FlowClock {
   Duration latency(FlowId flow) const { return timings_[flow].latency; }
   std::span<const Use> uses(FlowId flow) const { return shares_.uses(flow); }
 
-  void launch(FlowId flow) {
-    ++in_flight_;
+  /// Its latency begins after `wait`.
+  void launch(FlowId flow, Duration wait = {}) {
     Timing& timing = timings_[flow];
     timing.draining = false;
     if (batching_ != nullptr) batching_->on_launch(uses(flow), timing.size);
-    remind(flow, timing, now_ + timing.latency);
+    remind(flow, timing, now_ + wait + timing.latency);
   }
 
-  bool idle() const { return in_flight_ == 0; }
   Duration now() const { return now_; }
 
-  /// Goes on to the next instant at which flows have drained, and gives those flows. It must not be idle.
-  std::span<const FlowId> advance();
+  /// Goes on to the next instant at which flows have drained, and gives those flows. Some must be in flight. If there
+  /// is none by `limit`, it stops there.
+  std::span<const FlowId> advance(Duration limit = Duration::infinite());
+
+  /// Moves every flow in flight to its new leg. One whose resources differ pays that leg's latency before it goes on.
+  /// Flows that are not in flight are destroyed.
+  void reroute(std::span<const Bandwidth> capacities, const std::function<const Leg&(FlowId)>& new_leg);
 
  private:
   struct Timing {
@@ -60,7 +65,6 @@ class FlowClock {
   std::vector<Timing> timings_;
   std::vector<FlowId> drained_;
   Duration now_;
-  std::int64_t in_flight_ = 0;
 };
 
 }  // namespace collsim

@@ -33,7 +33,9 @@ class Lanes {
 
   std::size_t size() const { return runners_.size(); }
   const Runner& operator[](RunnerId id) const { return runners_[id]; }
-  bool are_finished() const { return finished_ == runners_.size(); }
+  /// Of these parts, which must be idle.
+  bool are_finished(IndexRange parts) const;
+  void start_again(IndexRange parts);
 
   /// Lets every runner go on that can. `issue(id, step, turn, cause)` starts the sends of the step at the runner's
   /// cursor, and gives the number that hold the lane.
@@ -81,10 +83,7 @@ class Lanes {
     const Program& program = *part.program;
     while (runner.in_flight == 0) {
       if (runner.cursor.step == runner.steps.end) {
-        if (++runner.chunk == part.chunks) {
-          ++finished_;
-          return;
-        }
+        if (++runner.chunk == part.chunks) return;
         runner.cursor.step = runner.steps.first;
       }
       const Program::Step& step = program.steps[runner.cursor.step];
@@ -123,7 +122,7 @@ class Lanes {
   std::vector<std::optional<Inboxes>> receipts_;  // For each part, if it has a window.
   std::vector<Runner> runners_;
   std::vector<Woken> woken_;
-  std::size_t finished_ = 0;
+  std::vector<RunnerId> first_runners_{0};  // For each part, and one more.
 };
 
 }  // namespace collsim

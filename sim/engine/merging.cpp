@@ -19,7 +19,8 @@ constexpr double widest_gap = 0.005;
 constexpr int many_bottlenecks = 1000;
 constexpr double most_pace_lost_by_many = 0.1;
 constexpr double most_pace_lost_by_few = 0.006;
-constexpr double most_time_filling = 0.5;
+/// That fold also takes a little too long to fill and empty, so this must be a small part of the run.
+constexpr double most_time_filling = 0.2;
 
 /// Where a lane goes from step to step by what arrives, members that fall out of step get in each other's way as they
 /// do in neither fold.
@@ -33,8 +34,8 @@ bool flows_steadily(const Part& part) {
 /// then chance meetings of its flows matter little.
 std::optional<Duration> time_if_near_limit(const Model& harshest, Duration time, int chunks, int bottlenecks) {
   const Duration limit = harshest.limits().fastest();
-  if (!agree(time, limit * chunks, most_time_filling)) return std::nullopt;
   const Duration pace = harshest.late_pace(time);
+  if (!agree(time, pace * chunks, most_time_filling)) return std::nullopt;
   const bool has_many = bottlenecks >= many_bottlenecks;
   if (!agree(pace, limit, has_many ? most_pace_lost_by_many : most_pace_lost_by_few)) return std::nullopt;
   return has_many ? time : time - std::max(pace - limit, Duration{}) * chunks / 2;

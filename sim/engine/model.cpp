@@ -44,6 +44,29 @@ bool Model::is_within_budget() const {
   return census_.most_in_flight <= task_.budget.in_flight && legs <= task_.budget.legs;
 }
 
+void Model::require_room(const Census& census, int runs_at_once) const {
+  if (census.most_in_flight < least_transfers_sampled) return;
+  require_memory(runs_at_once * memory_to_simulate(census.most_in_flight, task_.prepared.typical()),
+                 census.most_in_flight);
+}
+
+std::optional<Outcome> Model::amid_disturbances() const {
+  if (!is_within_budget()) return std::nullopt;
+  const EngineSettings& settings = task_.settings;
+  Schedule all = schedule_;
+  std::vector<IndexRange> background;
+  for (const auto& job : settings.surroundings.background) {
+    const auto first = static_cast<std::int32_t>(all.parts.size());
+    all.parts.insert(all.parts.end(), job->parts.begin(), job->parts.end());
+    background.push_back({first, static_cast<std::int32_t>(all.parts.size())});
+  }
+  require_room(census_of(all), 1);
+  ChangingPricer changing{task_.prepared.network(), task_.prepared.epochs(), all, settings.seed};
+  JitteryPricer jittery{changing, settings.surroundings.jitter, settings.seed};
+  return simulate_every_event(all, jittery, {task_.meter.reporter(transfers(), 1), settings.observer}, nullptr,
+                              background);
+}
+
 std::optional<Outcome> Model::by_events(double share_of_work) const {
   if (!is_within_budget()) return std::nullopt;
   return as_unfolded(simulate(schedule_, share_of_work));
@@ -100,10 +123,7 @@ std::unique_ptr<Pricer> Model::pricer() const {
 Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) const {
   const Preparations& prepared = task_.prepared;
   const Census census = census_of(schedule);
-  if (census.most_in_flight >= least_transfers_sampled) {
-    const int runs_at_once = lane_times != nullptr ? 2 : 1;
-    require_memory(runs_at_once * memory_to_simulate(census.most_in_flight, prepared.typical()), census.most_in_flight);
-  }
+  require_room(census, lane_times != nullptr ? 2 : 1);
   const EngineSettings& settings = task_.settings;
   const Audience audience{task_.meter.reporter(census.transfers, share_of_work), settings.observer, lane_times};
   const std::unique_ptr<Pricer> prices = pricer();

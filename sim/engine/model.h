@@ -54,6 +54,8 @@ class Model {
   /// Each gives nothing if it would go over the budget, or does not apply.
   std::optional<Outcome> by_events(double share_of_work = 1) const;
   std::optional<Outcome> by_extrapolation() const;
+  /// Of the whole schedule, with timed faults, jitter and background traffic.
+  std::optional<Outcome> amid_disturbances() const;
   /// The time that each chunk adds in the second half of a run that takes `time`.
   Duration late_pace(Duration time) const;
 
@@ -62,6 +64,7 @@ class Model {
 
  private:
   bool is_within_budget() const;
+  void require_room(const Census& census, int runs_at_once) const;
   Outcome as_unfolded(Outcome outcome) const;
   std::unique_ptr<Pricer> pricer() const;
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times = nullptr) const;

@@ -2,6 +2,7 @@
 
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
+#include "sim/topology/faults.h"
 
 namespace collsim {
 namespace {
@@ -17,7 +18,14 @@ const Value* or_null(const std::optional<Value>& value) {
 }  // namespace
 
 Preparations::Preparations(const Network& network, Schedule schedule, Seed seed)
-    : network_{network}, schedule_{std::move(schedule)}, seed_{seed}, census_{census_of(schedule_)} {}
+    : network_{network}, schedule_{std::move(schedule)}, seed_{seed}, census_{census_of(schedule_)} {
+  // What happens at one time would be spread thin over a row of calls.
+  if (has_late_ranks(network.topology()) || !network.topology().timed_faults.empty()) schedule_.call.overlapping = 1;
+}
+
+const Epochs& Preparations::epochs() const {
+  return epochs_.get([&] { return epochs_of(network_.topology()); });
+}
 
 std::unique_ptr<Pricer> Preparations::pricer() const {
   return std::make_unique<NetworkPricer>(network_, schedule_, seed_);

@@ -8,6 +8,7 @@
 
 #include "sim/core/lazy.h"
 #include "sim/core/random.h"
+#include "sim/cost/changing_pricer.h"
 #include "sim/cost/journeys.h"
 #include "sim/engine/shortcuts/fold.h"
 #include "sim/engine/shortcuts/lockstep.h"
@@ -25,10 +26,13 @@ class Preparations {
   /// The network must outlive them.
   Preparations(const Network& network, Schedule schedule, Seed seed);
 
+  const Network& network() const { return network_; }
   const Schedule& schedule() const { return schedule_; }
   const Census& census() const { return census_; }
   std::unique_ptr<Pricer> pricer() const;
 
+  /// The network after each timed fault.
+  const Epochs& epochs() const;
   const TypicalTransfer& typical() const;
   /// Relays can make one transfer the work of dozens.
   std::int64_t in_legs(std::int64_t transfers) const;
@@ -48,6 +52,7 @@ class Preparations {
   Schedule schedule_;
   Seed seed_;
   Census census_;
+  Lazy<Epochs> epochs_;
   Lazy<TypicalTransfer> typical_;
   Lazy<std::optional<Fold>> fold_;
   std::array<Lazy<std::optional<Merger>>, 2> mergers_;  // For each likeness.

@@ -7,6 +7,7 @@
 #include "sim/core/error.h"
 #include "sim/engine/flow_clock.h"
 #include "sim/engine/lanes.h"
+#include "sim/engine/tenants.h"
 #include "sim/schedule/census.h"
 
 namespace collsim {
@@ -42,21 +43,29 @@ struct KeptFlows {
 class Simulation {
  public:
   Simulation(const Schedule& schedule, Pricer& pricer, const Audience& audience, std::size_t likely_flows,
-             Batching* batching)
+             Batching* batching, std::span<const IndexRange> background)
       : parts_{schedule.parts},
         pricer_{pricer},
         prices_adapt_{pricer.adapts()},
+        prices_change_{pricer.next_change() < Duration::infinite()},
         audience_{audience},
         clock_{pricer.capacities(), likely_flows, batching},
         lanes_{parts_},
+        tenants_{static_cast<std::int32_t>(parts_.size()), background},
         kept_(lanes_.size()) {
     transfers_.reserve(likely_flows);
     if (audience.lane_times != nullptr) audience.lane_times->assign(lanes_.size(), {});
   }
 
   Outcome run() {
-    for (run_lanes(); !clock_.idle(); run_lanes()) {
-      const std::span<const FlowId> drained = clock_.advance();
+    for (run_lanes(); tenants_.foreground_is_busy(); run_lanes()) {
+      if (tenants_.restart_idle_background(lanes_)) run_lanes();
+      const std::span<const FlowId> drained =
+          clock_.advance(prices_change_ ? pricer_.next_change() : Duration::infinite());
+      if (drained.empty()) {
+        change_prices();
+        continue;
+      }
       if (audience_.observer != nullptr) audience_.observer->drained(clock_.now(), drained);
       for (std::int32_t index = 0; index < std::ssize(drained); ++index) {
         cause_ = index;
@@ -71,7 +80,8 @@ class Simulation {
       if (transfer_count_ >= reported_ + transfers_between_reports) report_progress();
     }
     report_progress();
-    if (!lanes_.are_finished()) throw InputError{"the schedule never ends: its steps wait for each other in a circle"};
+    if (!lanes_.are_finished(tenants_.foreground()))
+      throw InputError{"the schedule never ends: its steps wait for each other in a circle"};
     return {clock_.now(), transfer_count_};
   }
 
@@ -83,6 +93,15 @@ class Simulation {
           kept_[id].step == lanes_[id].cursor.step ? launch_kept(id, turn) : issue(id, step, turn);
       if (audience_.lane_times != nullptr && holding > 0) (*audience_.lane_times)[id].end = clock_.now();
       return holding;
+    });
+  }
+
+  void change_prices() {
+    pricer_.change();
+    clock_.reroute(pricer_.capacities(), [&](FlowId flow) -> const Leg& {
+      const Leg& leg = *pricer_.leg(journey_of(transfers_[flow]), origins_[flow]);
+      transfers_[flow].next = leg.next;
+      return leg;
     });
   }
 
@@ -101,7 +120,7 @@ class Simulation {
     const Lanes::Runner& runner = lanes_[id];
     const Part& part = parts_[runner.part];
     drop_kept(id);
-    bool keep = !prices_adapt_ && is_issued_again(runner, step);
+    bool keep = !prices_adapt_ && !prices_change_ && is_issued_again(runner, step);
     const Bytes slot_size = part.slot_size();
     std::int32_t holding = 0;
     for (std::int32_t index = step.sends.first; index < step.sends.end; ++index) {
@@ -147,10 +166,9 @@ class Simulation {
     std::int32_t holding = 0;
     for (FlowId flow = kept_[id].first; flow != none; flow = transfers_[flow].next_kept) {
       transfers_[flow].turn = turn;
-      launch(flow, false);
+      launch(flow, {.holds_lane = true});
       ++holding;
     }
-    transfer_count_ += holding;
     return holding;
   }
 
@@ -175,36 +193,50 @@ class Simulation {
     return true;
   }
 
+  Journey journey_of(const Transfer& transfer) const {
+    const Lanes::Runner& runner = lanes_[transfer.runner];
+    if (transfer.kind != Kind::plain) return {runner.part, transfer.send, transfer.receiver, transfer.receiver};
+    return {runner.part, transfer.send, runner.member, transfer.receiver, transfer.branch};
+  }
+
   /// Gives none if the transfer is free.
   FlowId launch_next_leg(const Transfer& transfer) {
-    const Lanes::Runner& runner = lanes_[transfer.runner];
-    const bool is_plain = transfer.kind == Kind::plain;
-    const Leg* leg = pricer_.leg({runner.part, transfer.send, is_plain ? runner.member : transfer.receiver,
-                                  transfer.receiver, is_plain ? transfer.branch : 0},
-                                 transfer.next);
+    const Leg* leg = pricer_.leg(journey_of(transfer), transfer.next);
     if (leg == nullptr) return none;
 
     const FlowId flow = clock_.create(leg->uses, leg->latency, transfer.size);
     if (flow == std::ssize(transfers_)) transfers_.emplace_back();
+    if (prices_change_) {
+      origins_.resize(transfers_.size());
+      origins_[flow] = transfer.next;
+    }
     Transfer& carried = transfers_[flow] = transfer;
     carried.next = leg->next;
     carried.holds_lane = leg->holds_lane;
     carried.is_kept = false;
-    transfer_count_ += leg->holds_lane ? 1 : 0;
-    launch(flow, leg->is_reduction);
+    launch(flow, {leg->holds_lane, leg->is_reduction, std::max(leg->not_before - clock_.now(), Duration{})});
     return flow;
   }
 
-  void launch(FlowId flow, bool is_reduction) {
-    clock_.launch(flow);
+  struct Start {
+    bool holds_lane = false;
+    bool is_reduction = false;
+    Duration wait;
+  };
+
+  void launch(FlowId flow, const Start& start) {
+    clock_.launch(flow, start.wait);
+    const bool is_foreground = tenants_.add_flows(lanes_[transfers_[flow].runner].part, 1);
+    transfer_count_ += is_foreground && start.holds_lane ? 1 : 0;
     if (audience_.observer == nullptr) return;
-    const auto arcs = is_reduction ? std::span<const Use>{} : clock_.uses(flow);
+    const auto arcs = start.is_reduction ? std::span<const Use>{} : clock_.uses(flow);
     audience_.observer->launched(
-        {flow, clock_.now(), clock_.latency(flow), transfers_[flow].size, arcs, steps_issued_, cause_});
+        {flow, clock_.now() + start.wait, clock_.latency(flow), transfers_[flow].size, arcs, steps_issued_, cause_});
   }
 
   void on_drained(FlowId flow) {
     const Transfer& transfer = transfers_[flow];
+    tenants_.add_flows(lanes_[transfer.runner].part, -1);
     if (prices_adapt_) pricer_.give_back(clock_.uses(flow));
     if (!transfer.is_kept) clock_.destroy(flow);
 
@@ -244,11 +276,14 @@ class Simulation {
   std::span<const Part> parts_;
   Pricer& pricer_;
   bool prices_adapt_;
+  bool prices_change_;
   Audience audience_;
   FlowClock clock_;
   Lanes lanes_;
+  Tenants tenants_;
   std::vector<KeptFlows> kept_;                                         // For each runner.
   std::vector<Transfer> transfers_;                                     // For each flow.
+  std::vector<Waypoint> origins_;                                       // For each flow, if prices change.
   std::vector<std::pair<Transfer, Cause>> to_pass_on_;                  // Those with more legs to go.
   std::map<std::array<std::int32_t, 3>, std::vector<RunnerId>> terms_;  // Of sums in the switches, so far.
   Cause cause_;                                                         // Of whatever is being launched or delivered.
@@ -259,8 +294,10 @@ class Simulation {
 
 }  // namespace
 
-Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience, Batching* batching) {
-  return Simulation{schedule, pricer, audience, static_cast<std::size_t>(census_of(schedule).most_in_flight), batching}
+Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience, Batching* batching,
+                             std::span<const IndexRange> background) {
+  return Simulation{schedule, pricer,    audience, static_cast<std::size_t>(census_of(schedule).most_in_flight),
+                    batching, background}
       .run();
 }
 

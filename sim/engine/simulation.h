@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Outcome {
   Duration time;               ///< Of the last delivery or reduction.
   std::int64_t transfers = 0;  ///< One that is relayed counts once, as does a multicast or a sum in the switches.
   std::vector<std::string> shortcuts;
+  std::vector<Duration> trials;  ///< If there were several, their times in order of length; `time` is the median.
 };
 
 /// Is told now and then how many more transfers have been simulated. It may throw, to stop the simulation.
@@ -36,7 +38,9 @@ struct Audience {
   std::vector<LaneTimes>* lane_times = nullptr;  ///< Is filled in, by part, lane and member.
 };
 
+/// `background` holds ranges of the schedule's last parts. Each starts again whenever it ends, until the other parts
+/// have ended, and the outcome is of those alone.
 Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience = {},
-                             Batching* batching = nullptr);
+                             Batching* batching = nullptr, std::span<const IndexRange> background = {});
 
 }  // namespace collsim

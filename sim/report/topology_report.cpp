@@ -134,8 +134,15 @@ std::vector<std::string> describe_faults(const TopologySummary& summary) {
   for (const DegradedLink& link : summary.degraded) degraded.push_back(fmt::format("{}={:g}", link.name, link.health));
 
   std::vector<std::string> lines;
-  if (!summary.cut.empty()) lines.push_back("cut: " + brief_list(summary.cut));
-  if (!degraded.empty()) lines.push_back("degraded: " + brief_list(degraded));
+  const auto add = [&](std::string_view label, const std::vector<std::string>& items) {
+    if (!items.empty()) lines.push_back(fmt::format("{}: {}", label, brief_list(items)));
+  };
+  add("cut", summary.cut);
+  add("degraded", degraded);
+  add("cut during the run", summary.other_faults.cut);
+  add("degraded during the run", summary.other_faults.degrade);
+  add("late", summary.other_faults.late);
+  add("slow", summary.other_faults.slow);
   return lines;
 }
 

@@ -107,10 +107,13 @@ std::string fault_spec(const yaml::Value& item) {
 }
 
 void apply_faults(const yaml::Fields& file, Topology& topology) {
-  if (file.items("cut").empty() && file.items("degrade").empty()) return;
+  const auto lists = {"cut", "degrade", "late", "slow"};
+  if (std::ranges::all_of(lists, [&](std::string_view key) { return file.items(key).empty(); })) return;
   Faults faults{topology};
   for (const yaml::Value& item : file.items("cut")) faults.cut(fault_spec(item), item.where());
   for (const yaml::Value& item : file.items("degrade")) faults.degrade(fault_spec(item), item.where());
+  for (const yaml::Value& item : file.items("late")) faults.make_late(item.text(), item.where());
+  for (const yaml::Value& item : file.items("slow")) faults.make_slow(item.text(), item.where());
 }
 
 yaml::Fields fields_of(const Document& document) {
@@ -131,6 +134,8 @@ yaml::Fields fields_of(const Document& document) {
            "fabric",
            "cut",
            "degrade",
+           "late",
+           "slow",
            "cost",
            "routing",
            "gpu_memory",

@@ -21,7 +21,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t longest_chain = 16;
 
 /// A file adds to these lists of the one that it extends. Any other list replaces the inherited one.
-constexpr std::array<std::string_view, 6> growing_lists{"devices", "switches", "links", "striped", "cut", "degrade"};
+constexpr auto growing_lists =
+    std::to_array<std::string_view>({"devices", "switches", "links", "striped", "cut", "degrade", "late", "slow"});
 
 std::optional<yaml::Value> take(yaml::Value& map, std::string_view key) {
   yaml::Value* entry = map.find(key);

@@ -78,7 +78,7 @@ std::string_view role_of(const Device& device) {
 }
 
 TopologySummary summarise(const Topology& topology) {
-  TopologySummary summary{topology.name};
+  TopologySummary summary{.name = topology.name, .other_faults = specs_of(topology)};
   count_devices(topology, summary);
   group_links(topology, summary);
   list_faulty_links(topology, summary);

@@ -93,6 +93,24 @@ struct LikelyRange {
   bool operator==(const LikelyRange&) const = default;
 };
 
+/// A rank that holds the others up.
+struct Straggler {
+  Duration joins;    ///< Nothing is sent to it or from it before this.
+  double speed = 1;  ///< At which it computes, copies and reduces, as a share of the usual.
+
+  bool operator==(const Straggler&) const = default;
+};
+
+/// Links that slow down or fail during a run.
+struct TimedFault {
+  Duration time;
+  std::string target;  ///< "A" or "A:B".
+  std::vector<LinkId> links;
+  double health = 0;  ///< The share of their bandwidth that is left; 0 if they are cut.
+
+  bool operator==(const TimedFault&) const = default;
+};
+
 struct Topology {
   std::string name;
   int rank_count = 0;
@@ -107,6 +125,13 @@ struct Topology {
   LibraryName library = LibraryName::ideal;
   std::map<std::string, Constant, std::less<>> constants;
   std::vector<LikelyRange> likely;
+  std::map<Rank, Straggler> stragglers;
+  std::vector<TimedFault> timed_faults;  ///< In order of time.
+
+  Straggler straggler(Rank rank) const {
+    const auto found = stragglers.find(rank);
+    return found != stragglers.end() ? found->second : Straggler{};
+  }
 
   bool operator==(const Topology&) const = default;
 };

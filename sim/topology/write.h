@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/core/units.h"
+#include "sim/topology/faults.h"
 #include "sim/topology/topology.h"
 
 namespace collsim {
@@ -52,6 +53,7 @@ struct TopologySummary {
   std::vector<LinkGroup> link_groups;  ///< In the order of their first links.
   std::vector<std::string> cut;        ///< As `--cut` takes them: devices, then the links "A:B" between the others.
   std::vector<DegradedLink> degraded;
+  FaultSpecs other_faults;
 };
 
 TopologySummary summarise(const Topology& topology);

@@ -12,6 +12,7 @@
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/constants.h"
+#include "sim/topology/faults.h"
 #include "sim/topology/kinds.h"
 #include "sim/topology/write.h"
 
@@ -50,6 +51,7 @@ class YamlWriter {
     if (!topology_.striped.empty()) out_ << "striped:\n";
     for (const std::vector<DeviceId>& group : topology_.striped) write_group(group);
     if (!topology_.addresses.empty()) fmt::print(out_, "addresses: [{}]\n", fmt::join(topology_.addresses, ", "));
+    write_faults(specs_of(topology_));
     write_cost(topology_.cost);
     fmt::print(out_, "routing: {}\n", name_of(routings, topology_.routing));
     if (topology_.gpu_memory) fmt::print(out_, "gpu_memory: {}\n", exact_text(*topology_.gpu_memory));
@@ -58,6 +60,17 @@ class YamlWriter {
   }
 
  private:
+  void write_faults(const FaultSpecs& specs) {
+    const auto write_list = [&](std::string_view key, std::vector<std::string> items) {
+      std::ranges::transform(items, items.begin(), scalar);
+      if (!items.empty()) fmt::print(out_, "{}: [{}]\n", key, fmt::join(items, ", "));
+    };
+    write_list("cut", specs.cut);
+    write_list("degrade", specs.degrade);
+    write_list("late", specs.late);
+    write_list("slow", specs.slow);
+  }
+
   void write_hardware(const Hardware& hardware) {
     if (const auto tenths = hardware.compute_capability)
       fmt::print(out_, "compute_capability: {:.1f}\n", *tenths / 10.0);

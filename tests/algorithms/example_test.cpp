@@ -1,5 +1,4 @@
 // The example of docs/adding-an-algorithm.md is right, as fast as the page says, and shown there as it is.
-#include <numeric>
 
 #include "examples/two_way_ring.h"
 #include "sim/core/text_file.h"
@@ -8,6 +7,7 @@
 #include "sim/schedule/verifier/verifier.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
@@ -24,8 +24,7 @@ std::string flaw_in(const Pattern& pattern, Collective collective) {
 Duration time_on(Topology topology) {
   topology.cost = {.alpha = 3_us, .reduce_rate = 400_GBps};
   const Network network{topology};
-  std::vector<Rank> group(topology.rank_count);
-  std::iota(group.begin(), group.end(), 0);
+  std::vector<Rank> group = all_ranks(topology);
   const Engine engine{network, plan_two_way_ring({network, group}).per_byte, {.exact = true}};
   return engine.run({.factor = size / 1_B}).value().time;
 }

@@ -13,18 +13,13 @@
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
 
 using testing::Each;
 using testing::SizeIs;
-
-std::vector<Rank> first_ranks(int count) {
-  std::vector<Rank> ranks(count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
 
 /// Rings, and what their hops do once they are routed.
 struct Plan {

@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include <gtest/gtest.h>
 
@@ -8,15 +7,10 @@
 #include "sim/schedule/verifier/verifier.h"
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
-
-std::vector<Rank> first_ranks(int count) {
-  std::vector<Rank> ranks(count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
 
 /// Says whether the algorithm applies.
 bool expect_verified(const Algorithm& algorithm, const Job& job) {

@@ -38,6 +38,12 @@ void vary(Topology& topology, Random& random) {
     topology.links[random.between(0, static_cast<int>(topology.links.size()) - 1)].health =
         0.1 + 0.9 * random.fraction();
   }
+  for (int stragglers = random.between(-6, 2); stragglers > 0; --stragglers) {
+    const Rank rank = random.between(0, topology.rank_count - 1);
+    const bool is_late = random.between(0, 1) == 0;
+    topology.stragglers[rank] = is_late ? Straggler{.joins = 1_us * std::pow(10.0, 5 * random.fraction())}
+                                        : Straggler{.speed = 0.1 + 0.9 * random.fraction()};
+  }
 }
 
 SizeMatrix random_matrix(int ranks, Random& random) {

@@ -1,18 +1,12 @@
 // Asks for a bound on all the ranks of a topology.
 #pragma once
 
-#include <numeric>
 #include <vector>
 
 #include "sim/bounds/bounds.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
-
-inline std::vector<Rank> all_ranks(const Topology& topology) {
-  std::vector<Rank> ranks(topology.rank_count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
 
 /// An empty group in the query stands for every rank.
 inline Bound bound_of(const Topology& topology, BoundQuery query, Bytes size) {

@@ -1,12 +1,11 @@
 #include "sim/engine/simulation.h"
 
-#include <numeric>
-
 #include "sim/cost/network_pricer.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/traffic.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 
@@ -15,12 +14,6 @@ using namespace symbols;
 namespace {
 
 constexpr Bytes megabyte = 1'000'000_B;
-
-std::vector<Rank> all_ranks(const Topology& topology) {
-  std::vector<Rank> ranks(topology.rank_count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
 
 Outcome outcome_of(const Topology& topology, const Schedule& schedule) {
   const Network network{topology};

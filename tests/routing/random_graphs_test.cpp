@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -12,6 +11,7 @@
 #include "tests/routing/plain_router.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
@@ -72,8 +72,7 @@ void for_each_pair(Routing routing, const std::function<void(const Trial&)>& che
     Random random{mix(seed, static_cast<int>(routing))};
     Topology topology = random_machine(random);
     topology.routing = routing;
-    std::vector<Rank> group(topology.rank_count);
-    std::iota(group.begin(), group.end(), 0);
+    std::vector<Rank> group = all_ranks(topology);
     random.shuffle(group);
     group.resize(group.size() - random.between(0, 1));
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 #include <string>
 #include <thread>
@@ -16,6 +15,7 @@
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
@@ -23,15 +23,9 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<Rank> ranks_of(const Topology& topology) {
-  std::vector<Rank> ranks(topology.rank_count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
-
 struct Routes {
   explicit Routes(Topology graph, const std::vector<Rank>& group = {}, Seed seed = 0)
-      : topology{std::move(graph)}, router{network, group.empty() ? ranks_of(topology) : group, seed} {}
+      : topology{std::move(graph)}, router{network, group.empty() ? all_ranks(topology) : group, seed} {}
 
   Path path(const Connection& connection) {
     Path found;
@@ -121,8 +115,8 @@ TEST(Router, AllToAllLoadsNoLinkOfANonBlockingFabricMoreThanANic) {
   for (const int nodes : {4, 16, 32}) {
     Routes routes{dgx_nodes({{"nodes", std::to_string(nodes)}, {"radix", "8"}})};
     std::vector<int> loads(routes.network.arcs().size());
-    for (const Rank from : ranks_of(routes.topology)) {
-      for (const Rank to : ranks_of(routes.topology)) {
+    for (const Rank from : all_ranks(routes.topology)) {
+      for (const Rank to : all_ranks(routes.topology)) {
         for (const ArcShare& share : routes.path({from, to}).shares) ++loads[share.arc];
       }
     }
@@ -205,7 +199,7 @@ TEST(Router, NamesRanksThatCannotReachEachOther) {
   Routes routes{topology};
   const auto refusal = is_refused_with("'star'", "rank 3 (gpu3) can't reach ranks 0, 1, 2, 4 and 3 more");
   EXPECT_THAT([&] { routes.router.next_stop(0, 3); }, refusal);
-  EXPECT_THAT([&] { require_connected(routes.network, ranks_of(topology)); }, refusal);
+  EXPECT_THAT([&] { require_connected(routes.network, all_ranks(topology)); }, refusal);
   EXPECT_NO_THROW(require_connected(routes.network, std::vector{0, 7}));
 }
 
@@ -252,7 +246,7 @@ TEST(Router, ThreadsShareANetwork) {
   std::vector<std::jthread> threads;
   threads.reserve(hops.size());
   for (int& result : hops)
-    threads.emplace_back([&] { result = Router(network, ranks_of(topology), 0).summarize(0, 9).value().hops; });
+    threads.emplace_back([&] { result = Router(network, all_ranks(topology), 0).summarize(0, 9).value().hops; });
   threads.clear();
   EXPECT_THAT(hops, testing::Each(8));
 }

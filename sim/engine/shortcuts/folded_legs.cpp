@@ -48,8 +48,9 @@ class LegFolder {
       if (classes.of[index] == std::ssize(folded_.first_legs)) add_class(itinerary, classes.sizes[classes.of[index]]);
       Waypoint waypoint = first_leg_of(index);
       for (const Leg& leg : itinerary) {
-        Duration& latency = folded_.legs[waypoint++].latency;
-        latency = takes_longest ? std::max(latency, leg.latency) : std::min(latency, leg.latency);
+        Leg& folded = folded_.legs[waypoint++];
+        for (Duration Leg::*wait : {&Leg::latency, &Leg::not_before})
+          folded.*wait = takes_longest ? std::max(folded.*wait, leg.*wait) : std::min(folded.*wait, leg.*wait);
       }
     }
   }

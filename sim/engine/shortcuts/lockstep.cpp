@@ -10,6 +10,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "sim/engine/shortcuts/step_loads.h"
+#include "sim/topology/faults.h"
 
 namespace collsim {
 namespace {
@@ -163,7 +164,8 @@ std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& sch
                                      const Reporter& report) {
   const std::size_t steps = schedule.parts.front().program->steps.size();
   const auto is_plain = [&](const Part& part) { return is_plain_sequence(*part.program, steps); };
-  if (network.topology().routing == Routing::adaptive || !std::ranges::all_of(schedule.parts, is_plain))
+  if (network.topology().routing == Routing::adaptive || has_late_ranks(network.topology()) ||
+      !std::ranges::all_of(schedule.parts, is_plain))
     return std::nullopt;
 
   // The caller may hold a lock, so a waiting thread must not pick up other work that needs it.

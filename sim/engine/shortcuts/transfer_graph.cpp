@@ -70,8 +70,12 @@ void TransferGraph::add_transfer(Pricer& pricer, const Journey& journey, std::in
   const auto add_leg = [&](const Leg& leg) {
     transfers_per_chunk_ += leg.holds_lane ? rounds : 0;
     colour = mix(colour, 2 * colour_of(leg.latency.value()) + (leg.holds_lane ? 1 : 0));
+    colour = mix(colour, colour_of(leg.not_before.value()));
     for (const Use use : leg.uses) add_use(use, static_cast<std::int32_t>(itinerary_.size()), pricer.capacities());
-    itinerary_.push_back({.latency = leg.latency, .holds_lane = leg.holds_lane, .is_reduction = leg.is_reduction});
+    itinerary_.push_back({.latency = leg.latency,
+                          .holds_lane = leg.holds_lane,
+                          .is_reduction = leg.is_reduction,
+                          .not_before = leg.not_before});
   };
   if (slots > 0) for_each_leg(pricer, journey, add_leg);
   transfer.itinerary = itinerary_numbers_.number_of(colour);
