@@ -7,21 +7,10 @@
 #include "sim/cost/pipeline.h"
 
 namespace collsim {
-namespace {
-
-EngineSettings settings_for(const SimulationOptions& options, Observer* observer) {
-  EngineSettings settings{
-      .seed = options.seed, .exact = options.exact, .progress = options.progress, .observer = observer};
-  settings.takes_any_sample = options.takes_any_sample;
-  if (options.least_transfers_cut_short) settings.least_transfers_cut_short = *options.least_transfers_cut_short;
-  return settings;
-}
-
-}  // namespace
 
 PlannedContender::Prepared::Prepared(const Study& study, Plan plan, Observer* observer)
     : stages{plan.stages},
-      engine{study.network(), std::move(plan.per_byte), settings_for(study.request().options, observer)} {}
+      engine{study.network(), std::move(plan.per_byte), study.request().options.for_engine(observer)} {}
 
 PlannedContender::PlannedContender(const Study& study, const Planner& planner, Observer* observer)
     : study_{study},

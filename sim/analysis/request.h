@@ -10,6 +10,7 @@
 #include "sim/core/progress.h"
 #include "sim/core/random.h"
 #include "sim/core/units.h"
+#include "sim/engine/settings.h"
 #include "sim/libraries/library.h"
 #include "sim/schedule/collective.h"
 #include "sim/schedule/size_matrix.h"
@@ -23,7 +24,16 @@ struct SimulationOptions {
   Progress* progress = nullptr;
   bool is_quiet = false;                                  ///< Log no warning, as when a request is run again.
   std::optional<std::int64_t> least_transfers_cut_short;  ///< In place of the engine's own.
-  bool takes_any_sample = false;                          ///< As in `EngineSettings`.
+  Surroundings surroundings;
+
+  EngineSettings for_engine(Observer* observer = nullptr) const {
+    EngineSettings settings{
+        .seed = seed, .exact = exact, .progress = progress, .observer = observer, .surroundings = surroundings};
+    if (least_transfers_cut_short) settings.least_transfers_cut_short = *least_transfers_cut_short;
+    // An observer follows one run.
+    if (observer != nullptr) settings.surroundings.trials = 1;
+    return settings;
+  }
 };
 
 /// Who takes part. Each group runs the collective by itself, all at once.

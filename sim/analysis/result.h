@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/analysis/spread.h"
 #include "sim/core/units.h"
 
 namespace collsim {
@@ -32,6 +33,7 @@ struct Result {
   Duration time;
   int calls = 1;                 ///< The time is the mean of so many in a row, which overlap.
   std::optional<Likely> likely;  ///< For a real library.
+  std::optional<Spread> spread;  ///< If there were several trials; the time is then their median.
   Bandwidth algorithm_bandwidth;
   Bandwidth bus_bandwidth;
   Duration bound;            ///< No algorithm of this kind can be faster.

@@ -102,9 +102,7 @@ std::vector<Result> run(const Topology& topology, const RunRequest& request) {
 Result replay(const Topology& topology, const Traffic& traffic, const SimulationOptions& options) {
   const Network network{topology};
   const std::vector<Rank> ranks = working_ranks(topology);
-  const Engine engine{network,
-                      schedule_of(traffic, ranks),
-                      {.seed = options.seed, .exact = options.exact, .progress = options.progress}};
+  const Engine engine{network, schedule_of(traffic, ranks), options.for_engine()};
   if (options.progress != nullptr) options.progress->announce(engine.work({}));
   const Outcome outcome = engine.run({}).value();
 
@@ -117,11 +115,13 @@ Result replay(const Topology& topology, const Traffic& traffic, const Simulation
           .ranks = static_cast<int>(ranks.size()),
           .size = size,
           .time = outcome.time,
+          .spread = spread_of(outcome.trials),
           .algorithm_bandwidth = rate,
           .bus_bandwidth = rate,
           .bound = bound.time,
           .bound_reason = bound.reason,
-          .transfers = outcome.transfers};
+          .transfers = outcome.transfers,
+          .shortcuts = outcome.shortcuts};
 }
 
 }  // namespace collsim

@@ -165,15 +165,15 @@ Bound Study::bound_at(Bytes size, int calls, bool in_switches) const {
 Result Study::result_of(Bytes size, const Outcome& outcome, int calls, bool in_switches) const {
   const auto group_size = static_cast<int>(std::ranges::max_element(groups_, {}, &std::vector<Rank>::size)->size());
   Bound bound = bound_at(data_in(size), calls, in_switches);
-  const Duration time = outcome.time;
-  const Bandwidth rate = time > Duration{} ? data_in(size) / time : Bandwidth{};
+  const Bandwidth rate = outcome.time > Duration{} ? data_in(size) / outcome.time : Bandwidth{};
   return {.collective = std::string{name_of(collective_names, request_.collective)},
           .library = std::string{name_of(library_names, library_)},
           .ranks = rank_count_,
           .groups = static_cast<int>(groups_.size()),
           .size = size,
-          .time = time,
+          .time = outcome.time,
           .calls = calls,
+          .spread = spread_of(outcome.trials),
           .algorithm_bandwidth = rate,
           .bus_bandwidth = rate * bus_factor(request_.collective, group_size),
           .bound = bound.time,

@@ -42,7 +42,6 @@ struct EngineSettings {
   bool exact = false;  ///< Take no shortcut. Nor is any taken if there is an observer.
   /// A run of fewer transfers is quick as it is, and takes no shortcut.
   std::int64_t least_transfers_cut_short = 50'000;
-  bool takes_any_sample = false;
   /// Up to this many take a few seconds, and are simulated one by one wherever a shortcut is in any doubt.
   std::int64_t most_transfers_insisted_on = 5'000'000;
   Progress* progress = nullptr;

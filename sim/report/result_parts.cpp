@@ -36,6 +36,14 @@ Json record_of(const Result& result) {
                    {"likely_high_us", json_of(result.likely->high)},
                    {"unmeasured", result.likely->unmeasured}});
   }
+  if (const std::optional<Spread>& spread = result.spread) {
+    record.update({{"trials", spread->trials},
+                   {"median_us", json_of(result.time)},
+                   {"p99_us", json_of(spread->p99)},
+                   {"min_us", json_of(spread->least)},
+                   {"max_us", json_of(spread->most)},
+                   {"stdev_us", json_of(spread->deviation)}});
+  }
   return record;
 }
 
@@ -54,6 +62,8 @@ std::string preamble(const Topology& topology, std::span<const Result> results) 
                   first.library, name_of(routings, topology.routing),
                   is_traffic(first) || first.likely ? "" : ", " + counted(first.channels, "channel"));
   for (const std::string& line : describe_faults(summarise(topology))) text += fmt::format("# {}\n", line);
+
+  if (first.spread) text += fmt::format("# each time is the median of {} trials\n", first.spread->trials);
 
   std::set<std::string> shortcuts;
   for (const Result& result : results) shortcuts.insert(result.shortcuts.begin(), result.shortcuts.end());

@@ -14,7 +14,7 @@
 namespace collsim {
 namespace {
 
-enum class ShownFor : std::uint8_t { collectives, libraries, traffic, both };
+enum class ShownFor : std::uint8_t { collectives, libraries, traffic, trials, both };
 
 struct Column {
   std::string_view heading;
@@ -39,6 +39,10 @@ constexpr auto columns = std::to_array<Column>({
      [](const Result& result) { return result.protocol.empty() ? "-" : result.protocol; }},
     {"channels", "", ShownFor::libraries, [](const Result& result) { return std::to_string(result.channels); }},
     {"time", "(us)", ShownFor::both, [](const Result& result) { return decimal(in_microseconds(result.time)); }},
+    {"p99", "(us)", ShownFor::trials,
+     [](const Result& result) { return decimal(in_microseconds(result.spread->p99)); }},
+    {"stdev", "(us)", ShownFor::trials,
+     [](const Result& result) { return decimal(in_microseconds(result.spread->deviation)); }},
     {"likely", "(%)", ShownFor::libraries, likely_range},
     {"algbw", "(GB/s)", ShownFor::both,
      [](const Result& result) { return decimal(in_gigabytes_per_second(result.algorithm_bandwidth)); }},
@@ -55,7 +59,8 @@ std::string table_of(std::span<const Result> results) {
   std::vector<Column> shown;
   std::ranges::copy_if(columns, std::back_inserter(shown), [&](const Column& column) {
     return column.shown_for == ShownFor::both || column.shown_for == kind ||
-           (column.shown_for == ShownFor::libraries && results.front().likely);
+           (column.shown_for == ShownFor::libraries && results.front().likely) ||
+           (column.shown_for == ShownFor::trials && results.front().spread);
   });
 
   const int width = results.front().likely ? 0 : 10;  // With a library's columns, there is no room to spare.

@@ -1,0 +1,21 @@
+// The options for what else goes on during a run: other traffic, and jitter.
+#pragma once
+
+#include <vector>
+
+#include "sim/analysis/request.h"
+#include "tools/command.h"
+
+namespace collsim {
+
+inline constexpr Option trials_option{"trials", "N", "run with N seeds, and give the median, p99 and spread"};
+
+OptionGroup surroundings_options();
+
+/// Other jobs run under the same library as the one that is timed.
+Surroundings read_surroundings(const Arguments& arguments, const Topology& topology, const LibraryOptions& library);
+
+/// The ranks that other jobs leave free; none if there are no other jobs.
+std::vector<Rank> ranks_left_by_jobs(const Arguments& arguments, const Topology& topology);
+
+}  // namespace collsim
