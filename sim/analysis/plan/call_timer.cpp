@@ -128,7 +128,6 @@ std::vector<const LoneCall*> CallTimer::time_calls(const TaskGraph& graph) {
   tbb::parallel_for(std::size_t{0}, batches.size(), [&](std::size_t index) {
     RunRequest request{.library = library_, .options = options_};
     request.options.progress = nullptr;
-    request.options.takes_any_sample = true;
     // One batch can speak for all, as they have the same settings.
     request.options.is_quiet = options_.is_quiet || index > 0;
     time_batch(batches[index], network_, std::move(request));
