@@ -38,6 +38,12 @@ node:
     nics: {over: gpu, kind: plain, bandwidth: $nic_speed, latency: 0}
     pcie_switches:
 
+gpu:  # The efficiencies are left as assumed.
+  gpu_tflops: 313  # Of a 910B3 [1].
+  fp8_speedup: 1
+  multiprocessors: 20  # Nominal.
+  memory_bandwidth: 1600GB/s  # [1]
+
 # Fitted to measurements by collsim-fit; see docs/hccl.md.
 constants:
   hccl_launch_time: 132us

@@ -25,6 +25,14 @@ node:
   links:
     scale_up: {count: 2}
 
+gpu:
+  gpu_tflops: 312  # [1]
+  fp8_speedup: 1
+  multiprocessors: 108  # Nominal.
+  memory_bandwidth: 2039GB/s  # [1]
+  # Fitted by collsim-fit-steps; the rest are shared with dgx-h100.
+  matmul_efficiency: 0.8
+
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
   kernel_time: 7.13us

@@ -18,6 +18,11 @@ node:
   links:
     scale_up: {count: 9}
 
+gpu:  # The efficiencies are assumed to be an H100's.
+  gpu_tflops: 2250  # [1]
+  multiprocessors: 148  # Nominal.
+  memory_bandwidth: 8000GB/s  # [1]
+
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:
   kernel_time: 7.82us

@@ -25,6 +25,20 @@ node:
     scale_up:
       {between: [gpu, nvswitch], count: [4, 5, 5, 4], kind: nvlink, bandwidth: $nvlink_speed, latency: $nvlink_latency}
 
+gpu:
+  gpu_tflops: 989.4  # Nominal, as are the next two.
+  fp8_speedup: 2
+  multiprocessors: 132
+  memory_bandwidth: 3350GB/s  # [1]
+  # Fitted to training steps by collsim-fit-steps, and shared in the same way as the constants; see docs/planning.md.
+  matmul_efficiency: 0.75
+  fp8_efficiency: 0.7
+  attention_efficiency: 0.5
+  memory_efficiency: 0.8
+  matmul_tail: 0.25
+  overlap_cost: 0.15
+  tensor_overlap_cost: 0.4
+
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it. `launch_time` is left as assumed: it depends on the host more than on the GPU.
 constants:

@@ -7,6 +7,9 @@ parameters:
   gpu_memory: 141GB  # [1]
   reduce_rate: 1600GB/s  # Memory of 4800 GB/s [1].
 
+gpu:
+  memory_bandwidth: 4800GB/s  # [1]
+
 likely:
   - {span: one-domain, from: 1B, most_ranks: 8, low: 0.84, high: 1.23}
   - {span: one-domain, from: 256KiB, most_ranks: 8, low: 0.89, high: 1.34}

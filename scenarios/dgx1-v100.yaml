@@ -42,6 +42,11 @@ node:
       - {<<: *nvlink, between: [gpu5, gpu7]}
       - {<<: *nvlink, between: [gpu6, gpu7], count: 2}
 
+gpu:  # Nominal. The efficiencies are assumed to be an A100's.
+  gpu_tflops: 125
+  multiprocessors: 80
+  memory_bandwidth: 900GB/s
+
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-a100.
 constants:
   nvlink_efficiency: 0.929

@@ -37,6 +37,9 @@ rack:
   bandwidth: $nvlink_speed
   latency: $nvlink_latency
 
+gpu:
+  gpu_tflops: 2500  # [1]
+
 likely:
   - {span: one-domain, from: 1B, most_ranks: 72, low: 0.84, high: 1.23}
   - {span: one-domain, from: 256KiB, most_ranks: 72, low: 0.89, high: 1.34}

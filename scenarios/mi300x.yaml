@@ -18,3 +18,11 @@ parameters:
 node:
   links:
     scale_up: {between: [gpu, gpu], kind: xgmi, bandwidth: $xgmi_speed, latency: $xgmi_latency}
+
+gpu:  # Nominal, with assumed efficiencies.
+  gpu_tflops: 1307
+  multiprocessors: 304
+  memory_bandwidth: 5300GB/s
+  matmul_efficiency: 0.5
+  fp8_efficiency: 0.5
+  attention_efficiency: 0.3

@@ -13,6 +13,7 @@
 #include "sim/topology/document.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/generated_parts.h"
+#include "sim/topology/gpu_figures.h"
 #include "sim/topology/kinds.h"
 #include "sim/topology/library_keys.h"
 #include "sim/topology/listed_parts.h"
@@ -80,14 +81,14 @@ yaml::Value value_of(const Setting& setting, yaml::Reader& reader) {
   return reader.scalar(setting.value, fmt::format("--set {}={}", setting.key, setting.value));
 }
 
-bool is_constant(std::string_view key) {
-  return std::ranges::any_of(known_constants(), [&](const ConstantInfo& known) { return same_name(known.name, key); });
+bool is_among(std::span<const ConstantInfo> table, std::string_view key) {
+  return std::ranges::any_of(table, [&](const ConstantInfo& known) { return same_name(known.name, key); });
 }
 
 void set_parameter(std::string_view key, yaml::Value value, std::span<const std::string_view> other_keys,
                    Parameters& parameters) {
   if (Parameter* parameter = parameters.find(key)) return parameter->value.become(std::move(value));
-  if (is_constant(key)) return;
+  if (is_among(known_constants(), key) || is_among(known_gpu_figures(), key)) return;
   std::vector<std::string_view> choices{other_keys.begin(), other_keys.end()};
   const auto offer = [&](std::string_view name) {
     if (std::ranges::count(choices, name) == 0) choices.push_back(name);
@@ -117,34 +118,20 @@ void apply_faults(const yaml::Fields& file, Topology& topology) {
 }
 
 yaml::Fields fields_of(const Document& document) {
-  return {document.root,
-          {"name",
-           "description",
-           "extends",
-           "parameters",
-           "ranks",
-           "switches",
-           "devices",
-           "links",
-           "striped",
-           "addresses",
-           "node",
-           "nodes",
-           "rack",
-           "fabric",
-           "cut",
-           "degrade",
-           "late",
-           "slow",
-           "cost",
-           "routing",
-           "gpu_memory",
-           "library",
-           "constants",
-           "likely",
-           "compute_capability",
-           "cpu_vendor",
-           "pcie_switches_per_cpu"}};
+  return {document.root, {"name",       "description",
+                          "extends",    "parameters",
+                          "ranks",      "switches",
+                          "devices",    "links",
+                          "striped",    "addresses",
+                          "node",       "nodes",
+                          "rack",       "fabric",
+                          "cut",        "degrade",
+                          "late",       "slow",
+                          "cost",       "routing",
+                          "gpu_memory", "library",
+                          "constants",  "gpu",
+                          "likely",     "compute_capability",
+                          "cpu_vendor", "pcie_switches_per_cpu"}};
 }
 
 /// A file in the explicit form is a node as it stands.
@@ -180,7 +167,8 @@ Blueprint::Blueprint(const Source& source, std::span<const Setting> settings,
     for (const Property& property : properties) {
       if (same_name(property.name, setting.key)) property.read(value_of(setting, reader_), blank_);
     }
-    if (is_constant(setting.key)) set_constant(setting.key, value_of(setting, reader_), blank_);
+    if (is_among(known_constants(), setting.key)) set_constant(setting.key, value_of(setting, reader_), blank_);
+    if (is_among(known_gpu_figures(), setting.key)) set_gpu_figure(setting.key, value_of(setting, reader_), blank_);
   }
 }
 

@@ -86,7 +86,8 @@ double parse_constant(const ConstantInfo& constant, std::string_view text, const
   if (constant.dimension == Dimension::time) return parse_time(text, where).value();
   if (constant.dimension == Dimension::rate) return parse_rate(text, where).value();
   const double value = parse_positive(text, constant.name, where);
-  if (value > 1) throw InputError{where, fmt::format("{} is a share, so it can't be above 1", constant.name)};
+  if (constant.dimension == Dimension::share && value > 1)
+    throw InputError{where, fmt::format("{} is a share, so it can't be above 1", constant.name)};
   return value;
 }
 

@@ -13,7 +13,7 @@
 
 namespace collsim {
 
-enum class Dimension : std::uint8_t { time, rate, share };
+enum class Dimension : std::uint8_t { time, rate, share, number };
 
 struct ConstantInfo {
   std::string_view name;

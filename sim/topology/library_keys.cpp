@@ -4,6 +4,7 @@
 
 #include "sim/core/quantity_text.h"
 #include "sim/topology/constants.h"
+#include "sim/topology/gpu_figures.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
@@ -34,6 +35,11 @@ void read_library_keys(const yaml::Fields& file, Topology& topology) {
   if (const yaml::Value* constants = file.find("constants")) {
     for (const yaml::Value& entry : constants->entries()) {
       if (entry.shape != yaml::Shape::null) set_constant(*entry.key.text, entry, topology);
+    }
+  }
+  if (const yaml::Value* gpu = file.find("gpu")) {
+    for (const yaml::Value& entry : gpu->entries()) {
+      if (entry.shape != yaml::Shape::null) set_gpu_figure(*entry.key.text, entry, topology);
     }
   }
   for (const yaml::Value& item : file.items("likely")) topology.likely.push_back(read_likely_range(item));

@@ -124,6 +124,7 @@ struct Topology {
   Hardware hardware;
   LibraryName library = LibraryName::ideal;
   std::map<std::string, Constant, std::less<>> constants;
+  std::map<std::string, Constant, std::less<>> gpu;  ///< Of `known_gpu_figures()`.
   std::vector<LikelyRange> likely;
   std::map<Rank, Straggler> stragglers;
   std::vector<TimedFault> timed_faults;  ///< In order of time.

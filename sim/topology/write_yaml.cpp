@@ -13,6 +13,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/topology/constants.h"
 #include "sim/topology/faults.h"
+#include "sim/topology/gpu_figures.h"
 #include "sim/topology/kinds.h"
 #include "sim/topology/write.h"
 
@@ -84,6 +85,9 @@ class YamlWriter {
     if (!topology_.constants.empty()) out_ << "constants:\n";
     for (const auto& [name, constant] : topology_.constants)
       fmt::print(out_, "  {}: {}\n", name, constant_text(constant_named(name), constant.value));
+    if (!topology_.gpu.empty()) out_ << "gpu:\n";
+    for (const auto& [name, figure] : topology_.gpu)
+      fmt::print(out_, "  {}: {}\n", name, constant_text(gpu_figure_named(name), figure.value));
     if (!topology_.likely.empty()) out_ << "likely:\n";
     for (const LikelyRange& range : topology_.likely) fmt::print(out_, "  - {}\n", yaml_of(range));
   }
