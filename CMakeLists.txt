@@ -18,11 +18,14 @@ find_package(yaml-cpp REQUIRED)
 pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
 
 # Lowest layer first. A layer links only those before it.
-set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds libraries synthesis formats analysis report)
+set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds libraries synthesis workload
+                   formats analysis report)
 foreach(layer IN LISTS COLLSIM_LAYERS)
   add_subdirectory(sim/${layer})
 endforeach()
+target_link_libraries(collsim_analysis PUBLIC collsim_workload collsim_formats)
 add_subdirectory(tools)
+add_subdirectory(tools/fit_steps)
 
 if(COLLSIM_TESTS)
   enable_testing()

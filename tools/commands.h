@@ -14,6 +14,7 @@ Command replay_command();
 Command verify_command();
 Command synthesize_command();
 Command export_command();
+Command plan_command();
 Command topology_command();
 Command list_command();
 
@@ -27,6 +28,7 @@ inline std::vector<Command> all_commands() {
       verify_command(),      //
       synthesize_command(),  //
       export_command(),      //
+      plan_command(),        //
       topology_command(),    //
       list_command(),
   };

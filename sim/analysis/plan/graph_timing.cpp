@@ -90,15 +90,37 @@ class TaskPricer final : public Pricer, public Observer {
   Leg leg_{.holds_lane = true};
 };
 
+/// An actor computes at the speed of its slowest rank.
+std::vector<TaskTimes> lone_times(const TaskGraph& graph, std::span<const LoneCall* const> calls,
+                                  const Topology& topology) {
+  std::vector<double> speeds;
+  for (const std::vector<Rank>& ranks : graph.actors()) {
+    double& slowest = speeds.emplace_back(1);
+    for (const Rank rank : ranks) slowest = std::min(slowest, topology.straggler(rank).speed);
+  }
+  std::vector<TaskTimes> times(graph.tasks().size());
+  for (TaskId id = 0; id < std::ssize(times); ++id) {
+    const Task& task = graph.tasks()[id];
+    times[id].alone = task.call ? calls[*task.call]->time * task.repeats
+                                : task.duration / speeds[graph.actor_of(graph.stream_of(id))];
+  }
+  return times;
+}
+
+/// A call is timed once, so it has to take as long whenever it runs.
+void require_steady(const Topology& topology) {
+  const auto is_late = [](const auto& straggler) { return straggler.second.joins > Duration{}; };
+  if (topology.timed_faults.empty() && std::ranges::none_of(topology.stragglers, is_late)) return;
+  throw InputError{"a job's calls can't be timed with late ranks or timed faults; use --slow, or a fault with no time"};
+}
+
 }  // namespace
 
 GraphTimes time_graph(const TaskGraph& graph, CallTimer& timer) {
   if (graph.tasks().empty()) return {};
+  require_steady(timer.network().topology());
   const std::vector<const LoneCall*> calls = timer.time_calls(graph);
-  GraphTimes times;
-  times.tasks.reserve(graph.tasks().size());
-  for (const Task& task : graph.tasks())
-    times.tasks.push_back({.alone = task.call ? calls[*task.call]->time * task.repeats : task.duration});
+  GraphTimes times{.tasks = lone_times(graph, calls, timer.network().topology())};
 
   TaskPricer pricer{graph, shared_arcs(graph, calls, timer.network().arcs().size()), times.tasks};
   Audience audience{.observer = &pricer};

@@ -1,0 +1,123 @@
+#include "sim/analysis/plan/steps.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sim/analysis/plan/graph_timing.h"
+
+namespace collsim {
+namespace {
+
+/// A pass is about ten tasks, or three kilobytes.
+constexpr double most_passes = 1'000'000;
+constexpr double most_passes_unshortened = 5'000;
+/// After so many micro-batches for each stage, a pipeline is full and repeats itself.
+constexpr int rounds_to_settle = 3;
+/// Jobs run together for so many steps of the slowest.
+constexpr double steps_together = 3;
+/// A task's time has to fit in 63 bits of picoseconds.
+constexpr Duration longest_step{1e6};
+
+double passes_of(const Training& training) {
+  const Layout& layout = training.layout;
+  const int pieces = scatters_every_micro_batch(layout) ? training.model.layers + 2 : layout.chunks();
+  return 2.0 * pieces * training.micro_batches() + 2.0 * training.model.layers;
+}
+
+void require_few(double passes, std::string_view advice) {
+  if (passes <= most_passes) return;
+  throw InputError{fmt::format("that is {:.0f} forward and backward passes to simulate, and the limit is {:.0f}; {}",
+                               passes, most_passes, advice)};
+}
+
+struct Timed {
+  Duration step;
+  StepSplit split;
+};
+
+Timed simulated(const Training& training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer) {
+  require_few(passes_of(training), "lower pp, virtual_stages or global_batch, or raise micro_batch");
+  TaskGraph graph;
+  StepBuilder builder{graph, training, gpu, ranks};
+  const TaskId last = builder.add_step();
+  const GraphTimes times = time_graph(graph, timer);
+  return {times.end, split_steps(graph, builder.roles(), times.tasks, last, 1)};
+}
+
+/// Goes on in a straight line from two steps of fewer micro-batches.
+Timed extrapolated(Training training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer) {
+  const Layout& layout = training.layout;
+  const double more_rounds = static_cast<double>(training.micro_batches()) / layout.pp - rounds_to_settle;
+  const auto with_rounds = [&](int rounds) {
+    training.global_batch = rounds * layout.pp * layout.dp * layout.micro_batch;
+    return simulated(training, gpu, ranks, timer);
+  };
+  Timed timed = with_rounds(rounds_to_settle);
+  const Timed longer = with_rounds(rounds_to_settle + 1);
+  const auto extend = [&](Duration& time, Duration later) { time += (later - time) * more_rounds; };
+  extend(timed.step, longer.step);
+  extend(timed.split.compute, longer.split.compute);
+  extend(timed.split.bubble, longer.split.bubble);
+  for (const auto& axis : axes) extend(timed.split.on(axis.value), longer.split.on(axis.value));
+  return timed;
+}
+
+void set_time(StepResult& result, const Timed& timed, const Gpu& gpu) {
+  const Training& training = result.training;
+  result.step = timed.step;
+  result.split = timed.split;
+  result.mfu = training.model.flops_per_token() * result.tokens_per_second() /
+               (gpu.peak(training.dtype == Precision::fp8) * training.layout.gpus());
+}
+
+}  // namespace
+
+StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer) {
+  const Gpu gpu{timer.network().topology()};
+  const Blocks blocks = blocks_of(training, gpu);
+  const Duration a_layer = blocks.layer.backward.compute + blocks.head.backward.compute;
+  if (a_layer * training.model.layers > longest_step)
+    throw InputError{"one micro-batch would take weeks; check the model's widths and the GPU's figures"};
+  StepResult result{.training = training, .memory = memory_of(training, chunks_of(training, blocks))};
+  const bool is_long = passes_of(training) > most_passes_unshortened &&
+                       training.micro_batches() > (2 * rounds_to_settle + 1) * training.layout.pp;
+  const bool is_shortened = is_long && !timer.options().exact;
+  set_time(result, is_shortened ? extrapolated(training, gpu, ranks, timer) : simulated(training, gpu, ranks, timer),
+           gpu);
+  return result;
+}
+
+void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer) {
+  const Gpu gpu{timer.network().topology()};
+  const Duration horizon = steps_together * std::ranges::max(jobs, {}, &StepResult::step).step;
+  const auto steps_of = [&](const StepResult& job) { return std::round(horizon / job.step); };
+  double passes = 0;
+  for (const StepResult& job : jobs) passes += steps_of(job) * passes_of(job.training);
+  require_few(passes, "every job runs for three steps of the slowest, so lower the largest global_batch");
+
+  TaskGraph graph;
+  std::vector<TaskRoles> roles;
+  std::vector<std::vector<TaskId>> step_ends(jobs.size());
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    StepBuilder builder{graph, jobs[job].training, gpu, ranks[job]};
+    step_ends[job].resize(static_cast<std::size_t>(steps_of(jobs[job])));
+    for (TaskId& end : step_ends[job]) end = builder.add_step();
+    roles.push_back(builder.roles());
+  }
+  const GraphTimes times = time_graph(graph, timer);
+
+  // Only the steps count that end while all jobs still run, but at least the first.
+  Duration first_done = Duration::infinite();
+  for (const std::vector<TaskId>& ends : step_ends) first_done = std::min(first_done, times.tasks[ends.back()].end);
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    const auto is_in_time = [&](TaskId end) { return times.tasks[end].end <= first_done; };
+    const int steps = std::max(static_cast<int>(std::ranges::count_if(step_ends[job], is_in_time)), 1);
+    const TaskId last = step_ends[job][steps - 1];
+    jobs[job].alone = jobs[job].step;
+    set_time(jobs[job], {times.tasks[last].end / steps, split_steps(graph, roles[job], times.tasks, last, steps)}, gpu);
+  }
+}
+
+}  // namespace collsim

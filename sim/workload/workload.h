@@ -1,0 +1,45 @@
+// Reads training jobs from a bundled workload, a YAML file or a Hugging Face config.json. Bad input gets an InputError.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/topology/load.h"
+#include "sim/workload/training.h"
+
+namespace collsim {
+
+struct TrainingJob {
+  std::string name;
+  Location where;
+  Training training;
+  /// The keys that were left out, and that depend on the machine: those of the layout to search for, `dp` and
+  /// `global_batch`. `training` has stand-ins for them.
+  std::set<std::string, std::less<>> open;
+  std::optional<int> gpus;
+  std::string ranks;  ///< As `--ranks` lists them; empty if the placement chooses.
+  Location ranks_where;
+  std::optional<double> tokens;  ///< To train on.
+};
+
+struct Workload {
+  std::vector<TrainingJob> jobs;  ///< They run at once.
+  std::string placement;          ///< As written; empty if it is left out.
+  Location placement_where;
+};
+
+/// Whether `--set` of this key is for the workload, and not for the topology.
+bool is_workload_key(std::string_view key);
+
+/// A bundled workload's name wins over a file of that name. Settings apply to every job, and those that are not the
+/// workload's are passed over.
+Workload load_workload(const std::string& name_or_path, std::span<const Setting> settings = {});
+
+/// `source_name` stands in error messages, and `model` looks for files beside it.
+Workload parse_workload(std::string_view text, const std::string& source_name, std::span<const Setting> settings = {});
+
+}  // namespace collsim

@@ -1,0 +1,1 @@
+collsim_tests(workload collsim_workload)

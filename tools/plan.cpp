@@ -1,0 +1,87 @@
+#include "sim/analysis/plan/plan.h"
+
+#include <algorithm>
+
+#include "sim/core/quantity_text.h"
+#include "sim/report/training_plan.h"
+#include "tools/command.h"
+#include "tools/options.h"
+#include "tools/request.h"
+
+namespace collsim {
+namespace {
+
+constexpr int most_layouts = 1000;
+
+constexpr Option top_option{"top", "N", "how many layouts a search gives (default: 5)"};
+constexpr Option ranks_option{"ranks", "LIST", "those that jobs are placed on, such as 0-63 (default: all)"};
+constexpr Option placement_option{"placement", "P",
+                                  "of the nodes: packed (default), spread, random, or a file that lists ranks"};
+
+OptionGroup library_options() {
+  const std::vector<OptionGroup> groups = request_options();
+  return *std::ranges::find(groups, "Library", &OptionGroup::title);
+}
+
+/// The same options, but for the settings that are the workload's.
+Arguments for_topology(Arguments arguments) {
+  std::erase_if(arguments.options, [](const auto& option) {
+    const std::string& text = option.second.text;
+    return option.first == "set" && is_workload_key(text.substr(0, text.find('=')));
+  });
+  return arguments;
+}
+
+PlanRequest read_plan_request(Arguments arguments, const Topology& topology, Workload workload) {
+  PlanRequest request{.workload = std::move(workload)};
+  // Here these place whole nodes, where `run` places ranks.
+  const std::optional<Value> placement = arguments.one(placement_option);
+  for (const auto& [name, value] : placements) {
+    if (placement && same_name(name, placement->text)) request.placement = value;
+  }
+  if (request.placement) arguments.options.erase(std::string{placement_option.name});
+  if (placement && !request.placement) request.placement = Placement::packed;
+  if (const std::optional<Value> top = arguments.one(top_option))
+    request.most_layouts = static_cast<int>(parse_integer(top->text, 1, most_layouts, "the count", top->where));
+
+  RunRequest common = read_request(arguments, topology, {});
+  request.ranks = std::move(common.participants.groups.front());
+  request.library = std::move(common.library);
+  request.options = common.options;
+  return request;
+}
+
+std::string execute(const Arguments& arguments) {
+  const Format format = read_format(arguments);
+  Workload workload = load_workload(arguments.operands[1], read_settings(arguments));
+  const Topology topology = read_topology(for_topology(arguments));
+  const PlanRequest request = read_plan_request(arguments, topology, std::move(workload));
+  return report_plan(topology, plan_training(topology, request), format);
+}
+
+}  // namespace
+
+Command plan_command() {
+  return {
+      .name = "plan",
+      .operands = {"TOPOLOGY", "WORKLOAD"},
+      .summary = "How long is a training step, and which parallel layout is best?",
+      .details =
+          "WORKLOAD is a YAML file, a Hugging Face config.json, or one of gpt3-175b, llama-3.1-8b, llama-3.1-70b,\n"
+          "llama-3.1-405b, mixtral-8x7b, mixtral-8x22b and resnet-50. --set also changes its keys: tp, pp, dp, cp, "
+          "ep,\n"
+          "virtual_stages, micro_batch, global_batch, recompute, sharding, dtype, seq_len, gpus, tokens and more.\n"
+          "Unless two of tp, pp and dp are given, it searches for the best layouts that fit in memory.",
+      .examples = {"collsim plan dgx-h100 llama-3.1-70b --set nodes=128",
+                   "collsim plan dgx-h100 llama-3.1-8b --set nodes=4 --set tp=2 --set pp=1 --set sharding=optimizer",
+                   "collsim plan dgx-b200 mixtral-8x7b --set nodes=8 --set dtype=fp8 --format json"},
+      .option_groups = {{"Jobs", {top_option, ranks_option, placement_option}},
+                        library_options(),
+                        topology_options(),
+                        simulation_options(),
+                        output_options()},
+      .execute = execute,
+  };
+}
+
+}  // namespace collsim
