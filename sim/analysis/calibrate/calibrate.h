@@ -1,0 +1,48 @@
+// Fits a machine's constants to its own logs.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/analysis/check/check.h"
+
+namespace collsim::checking {
+
+struct CalibrationSettings {
+  /// What it costs for a constant to be a factor of e from the machine's, as an error of every measured point.
+  double caution = 0.03;
+  std::vector<std::string> constants;  ///< The only ones that may change; all, if there is none.
+};
+
+/// How much the logs say about a constant.
+enum class Evidence : std::uint8_t {
+  fixed,   ///< They pin it down.
+  loose,   ///< It moves their times, but so little, or so much like another, that its old value still counts.
+  unseen,  ///< It moves none of their times, and stays as it was.
+};
+
+inline constexpr auto evidence_names = std::to_array<Named<Evidence>>(
+    {{"fixed", Evidence::fixed}, {"loose", Evidence::loose}, {"unseen", Evidence::unseen}});
+
+struct CalibratedConstant {
+  std::string name;
+  double before = 0;
+  double after = 0;  ///< To three digits, if it changed.
+  Evidence evidence = Evidence::unseen;
+};
+
+struct Calibration {
+  std::vector<CheckedRun> before;
+  std::vector<std::vector<Result>> after;  ///< For each of those.
+  std::vector<CalibratedConstant> constants;
+
+  /// Gives it the constants that changed.
+  void apply_to(Topology& topology) const;
+};
+
+Calibration calibrate(const Site& site, std::span<const LoggedRun> runs, const CalibrationSettings& settings = {});
+
+}  // namespace collsim::checking
