@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "sim/schedule/pattern.h"
 
@@ -26,28 +28,66 @@ void move_up(Program& program) {
 }
 
 /// It has no payload, as it changes nothing that a slot holds.
-Program::Send copy_on_chip(int members, const Expr& size, std::int32_t step) {
+Program::Send copy_on_chip(IndexRange members, const Expr& size, std::int32_t step) {
   const Pairing itself = swap_with(self);
-  return {.to = itself.to, .from = itself.from, .receivers = {0, members}, .size = size, .step = step};
+  return {.to = itself.to, .from = itself.from, .receivers = members, .size = size, .step = step};
 }
 
+template <typename Item>
+std::int32_t count(const std::vector<Item>& items) {
+  return static_cast<std::int32_t>(items.size());
+}
+
+/// The copy is step 0 and send 0, and in no lane yet.
 void prepend_copy(Program& program, const Expr& size) {
   move_up(program);
-  program.sends.insert(program.sends.begin(), copy_on_chip(program.members, size, 0));
+  program.sends.insert(program.sends.begin(), copy_on_chip({0, program.members}, size, 0));
   program.steps.insert(program.steps.begin(), {.sends = {0, 1}, .repeat = {0, 1}});
-  if (program.lanes.empty()) program.lanes.push_back({.members = {0, program.members}, .steps = {0, 1}});
-  program.lanes.front().steps.first = 0;
 }
 
-void append_copy(Program& program, const Expr& size) {
-  const auto step = static_cast<std::int32_t>(program.steps.size());
-  const auto send = static_cast<std::int32_t>(program.sends.size());
-  const auto wait = static_cast<std::int32_t>(program.waits.size());
-  for (std::int32_t earlier = 1; earlier < send; ++earlier)
+/// The copy is the last step, and in no lane yet.
+void append_copy(Program& program, IndexRange members, const Expr& size, std::span<const std::int32_t> after) {
+  const std::int32_t step = count(program.steps);
+  const std::int32_t send = count(program.sends);
+  const std::int32_t wait = count(program.waits);
+  for (const std::int32_t earlier : after)
     program.waits.push_back({.send = earlier, .rounds = program.steps[program.sends[earlier].step].rounds});
-  program.sends.push_back(copy_on_chip(program.members, size, step));
-  program.steps.push_back({.waits = {wait, wait + send - 1}, .sends = {send, send + 1}, .repeat = {step, step + 1}});
+  program.sends.push_back(copy_on_chip(members, size, step));
+  program.steps.push_back(
+      {.waits = {wait, count(program.waits)}, .sends = {send, send + 1}, .repeat = {step, step + 1}});
+}
+
+/// A pattern's lanes span all members, so the first takes the copy in, and the last the copy out.
+void copy_in_shared_lanes(Program& program, const Expr& size_out) {
+  if (program.lanes.empty()) program.lanes.push_back({.members = {0, program.members}, .steps = {0, 1}});
+  program.lanes.front().steps.first = 0;
+  std::vector<std::int32_t> transfers(program.sends.size() - 1);
+  std::iota(transfers.begin(), transfers.end(), 1);
+  append_copy(program, {0, program.members}, size_out, transfers);
   ++program.lanes.back().steps.end;
+}
+
+/// The lanes of a listing have one member each, so the copies get lanes of their own.
+void copy_in_new_lanes(Program& program, const Expr& size_out) {
+  for (const Program::Lane& lane : program.lanes) {
+    if (lane.steps.size() == 0) continue;
+    IndexRange& waits = program.steps[lane.steps.first].waits;
+    const IndexRange earlier = std::exchange(waits, {count(program.waits), count(program.waits) + waits.size() + 1});
+    for (std::int32_t wait = earlier.first; wait < earlier.end; ++wait) program.waits.push_back(program.waits[wait]);
+    program.waits.push_back({.send = 0});
+  }
+  program.lanes.insert(program.lanes.begin(), {.members = {0, program.members}, .steps = {0, 1}});
+
+  std::vector<std::vector<std::int32_t>> arrivals(program.members);
+  for (std::int32_t send = 0; send < count(program.sends); ++send) {
+    const IndexRange receivers = program.sends[send].receivers;
+    for (int member = receivers.first; member < receivers.end; ++member) arrivals[member].push_back(send);
+  }
+  for (int member = 0; member < program.members; ++member) {
+    program.lanes.push_back(
+        {.members = {member, member + 1}, .steps = {count(program.steps), count(program.steps) + 1}});
+    append_copy(program, {member, member + 1}, size_out, arrivals[member]);
+  }
 }
 
 }  // namespace
@@ -91,7 +131,12 @@ Staging staging_of_everything(Collective collective, int ranks) {
 Program staged(Program program, Collective collective, std::int64_t buffer_slots) {
   const Expr at_root = choose(self, 0, buffer_slots);
   prepend_copy(program, collective == broadcast || collective == scatter ? at_root : buffer_slots);
-  append_copy(program, collective == reduce || collective == gather ? at_root : buffer_slots);
+  const Expr size_out = collective == reduce || collective == gather ? at_root : buffer_slots;
+  if (program.listing) {
+    copy_in_new_lanes(program, size_out);
+  } else {
+    copy_in_shared_lanes(program, size_out);
+  }
   return program;
 }
 
