@@ -155,10 +155,21 @@ class GraphSearch {
   Graph best_;
 };
 
+/// The first two GPUs of a balanced tree share a NIC, which they can't where each has a port of its own.
+bool can_balance_a_tree(const NodePaths& paths, bool uses_network) {
+  if (!uses_network) return paths.gpu_count() > 1;
+  for (int nic = 0; nic < paths.nic_count(); ++nic) {
+    const auto reaches = [&](const NodePaths::Gpu& gpu) { return gpu.nics[nic].in.exists(); };
+    if (std::ranges::count_if(paths.gpus, reaches) > 1) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Graph search_graph(const NodePaths& paths, Goal goal) {
-  if (paths.gpu_count() == 1 && goal.figure == Figure::balanced_tree) goal.figure = Figure::plain_tree;
+  if (goal.figure == Figure::balanced_tree && !can_balance_a_tree(paths, goal.uses_network))
+    goal.figure = Figure::plain_tree;
   return GraphSearch{paths, goal}.run();
 }
 
