@@ -13,6 +13,7 @@ Command explain_command();
 Command replay_command();
 Command verify_command();
 Command synthesize_command();
+Command tune_command();
 Command export_command();
 Command plan_command();
 Command topology_command();
@@ -27,6 +28,7 @@ inline std::vector<Command> all_commands() {
       replay_command(),      //
       verify_command(),      //
       synthesize_command(),  //
+      tune_command(),        //
       export_command(),      //
       plan_command(),        //
       topology_command(),    //

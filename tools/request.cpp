@@ -14,6 +14,7 @@
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/matrix_csv.h"
+#include "sim/formats/nccl/files.h"
 #include "sim/formats/rank_list.h"
 #include "sim/formats/schedule_file.h"
 #include "sim/topology/kinds.h"
@@ -34,10 +35,7 @@ constexpr Option placement_option{"placement", "P",
                                   "their order: packed (default), spread, random, or a file that lists them"};
 constexpr Option split_option{"split", "OP:N", "several groups at once, by position: MOD:8, DIV:8, AND:0x7, OR:0x7"};
 
-constexpr Option version_option{"library-version", "V", "leave out what that release lacks, such as 2.18"};
 constexpr Option launch_option{"launch", "MODE", "process-per-gpu (default), thread-per-gpu or one-thread-many"};
-constexpr Option env_option{"env", "NAME=VALUE", "one of the library's variables, such as NCCL_ALGO=Ring; repeatable",
-                            0, true};
 
 struct Choice {
   std::string_view name;
@@ -121,20 +119,6 @@ void warn_of_what_has_no_effect(const Arguments& arguments, LibraryName library)
   }
 }
 
-LibraryOptions read_library_options(const Arguments& arguments, const Topology& topology) {
-  LibraryOptions options{.name = read_library_name(arguments)};
-  if (const auto value = arguments.one(version_option)) options.version = value->text;
-  if (const auto value = arguments.one(launch_option))
-    options.launch = row_named(launch_modes, value->text, "launch mode", value->where).value;
-  for (const Value& value : arguments.all(env_option)) options.environment.push_back(value.text);
-  if (const auto value = arguments.one(datatype_option))
-    options.datatype = row_named(datatypes, value->text, "datatype", value->where).name;
-  if (const auto value = arguments.one(operation_option))
-    options.operation = row_named(operations, value->text, "op", value->where).name;
-  warn_of_what_has_no_effect(arguments, options.name.value_or(topology.library));
-  return options;
-}
-
 /// The file says which collective it is and, by what it computes, which rank is the root. Options may only agree.
 void read_schedule(const Arguments& arguments, const Topology& topology, RunRequest& request) {
   const std::string path = arguments.one(schedule_option)->text;
@@ -166,6 +150,21 @@ void warn_of_sizes_out_of_range(const StoredSchedule& stored, const std::vector<
 
 }  // namespace
 
+LibraryOptions read_library_options(const Arguments& arguments, LibraryName usual) {
+  LibraryOptions options{.name = read_library_name(arguments)};
+  if (const auto value = arguments.one(version_option)) options.version = value->text;
+  if (const auto value = arguments.one(launch_option))
+    options.launch = row_named(launch_modes, value->text, "launch mode", value->where).value;
+  for (const Value& value : arguments.all(env_option)) options.environment.push_back(value.text);
+  if (const auto value = arguments.one(datatype_option))
+    options.datatype = row_named(datatypes, value->text, "datatype", value->where).name;
+  if (const auto value = arguments.one(operation_option))
+    options.operation = row_named(operations, value->text, "op", value->where).name;
+  warn_of_what_has_no_effect(arguments, options.name.value_or(usual));
+  if (options.name.value_or(usual) == LibraryName::nccl) load_nccl_files(options);
+  return options;
+}
+
 OptionGroup rank_options() { return {"Ranks", {ranks_option, placement_option, split_option}}; }
 
 std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes,
@@ -183,10 +182,20 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
           output_options(format)};
 }
 
+std::vector<OptionGroup> request_options_without(const std::vector<std::string_view>& names,
+                                                 const std::vector<Option>& own) {
+  std::vector<OptionGroup> groups = request_options();
+  for (OptionGroup& group : groups) {
+    std::erase_if(group.options, [&](const Option& option) { return std::ranges::count(names, option.name) > 0; });
+    for (const Option& option : own) std::ranges::replace(group.options, option.name, option, &Option::name);
+  }
+  return groups;
+}
+
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
   RunRequest request{.collective = read_collective(arguments),
                      .sizes = read_sizes(arguments),
-                     .library = read_library_options(arguments, topology),
+                     .library = read_library_options(arguments, topology.library),
                      .options = read_simulation_options(arguments)};
   if (arguments.has(schedule_option)) read_schedule(arguments, topology, request);
   if (const std::optional<Value> value = arguments.one(algorithm_option)) request.algorithm = value->text;

@@ -18,6 +18,13 @@ inline constexpr Option schedule_option{"schedule", "FILE",
 inline constexpr Option algorithm_option{"algorithm", "NAME",
                                          "one from `collsim list`, fastest, or auto (default): the library's choice"};
 
+inline constexpr Option version_option{"library-version", "V", "leave out what that release lacks, such as 2.18"};
+inline constexpr Option env_option{"env", "NAME=VALUE",
+                                   "one of the library's variables, such as NCCL_ALGO=Ring; repeatable", 0, true};
+
+/// With the files that NCCL's variables name, if the library is NCCL. By default it is `usual`.
+LibraryOptions read_library_options(const Arguments& arguments, LibraryName usual);
+
 /// Which ranks take part.
 OptionGroup rank_options();
 
@@ -26,6 +33,10 @@ OptionGroup rank_options();
 std::vector<OptionGroup> request_options(const Option& algorithm = algorithm_option,
                                          const std::vector<Option>& more_sizes = {},
                                          const Option& format = format_option);
+
+/// The same but for the options so named, and with `own` in place of those of their names.
+std::vector<OptionGroup> request_options_without(const std::vector<std::string_view>& names,
+                                                 const std::vector<Option>& own);
 
 /// With no size given, a matrix runs at its own size, a barrier at 0, and anything else at `usual_sizes`.
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes);

@@ -3,13 +3,16 @@
 
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/graphs.h"
 #include "sim/core/names.h"
+#include "sim/formats/nccl/files.h"
 #include "sim/formats/topologies/open.h"
 #include "sim/formats/topologies/write_nccl_xml.h"
 #include "sim/report/topology_report.h"
 #include "sim/topology/write.h"
 #include "tools/command.h"
 #include "tools/options.h"
+#include "tools/request.h"
 
 namespace collsim {
 namespace {
@@ -39,23 +42,38 @@ std::string explicit_form(const Inspection& read) {
   return comments + graph<write_yaml>(read);
 }
 
-constexpr std::array<Named<std::string (*)(const Inspection&)>, 6> printers{{{"table", summary<Format::table>},
-                                                                             {"json", summary<Format::json>},
-                                                                             {"csv", summary<Format::csv>},
-                                                                             {"yaml", explicit_form},
-                                                                             {"dot", graph<write_dot>},
-                                                                             {"nccl-xml", graph<write_nccl_xml>}}};
-
-constexpr Option topology_format_option{
-    format_option.name, format_option.value_name,
-    "table (default), json or csv for a summary; yaml or dot for the whole graph; nccl-xml for a node"};
-
-std::string execute(const Arguments& arguments) {
-  const Value format = arguments.one(topology_format_option).value_or(Value{"table"});
-  const auto print = row_named(printers, format.text, "format", format.where).value;
+template <std::string (*print)(const Inspection&)>
+std::string inspected(const Arguments& arguments) {
+  for (const Option& option : {env_option, version_option}) {
+    if (arguments.has(option)) spdlog::warn("--{} counts only for --format nccl-graph", option.name);
+  }
   Inspection read = inspect_topology(arguments.operands.front(), read_settings(arguments));
   apply_faults(arguments, read.topology);
   return print(read);
+}
+
+/// The search goes by every speed, so here none may be missing.
+std::string channels(const Arguments& arguments) {
+  return graph_xml(nccl_graphs(read_topology(arguments), read_library_options(arguments, LibraryName::nccl)));
+}
+
+constexpr auto printers = std::to_array<Named<std::string (*)(const Arguments&)>>({
+    {"table", inspected<summary<Format::table>>},
+    {"json", inspected<summary<Format::json>>},
+    {"csv", inspected<summary<Format::csv>>},
+    {"yaml", inspected<explicit_form>},
+    {"dot", inspected<graph<write_dot>>},
+    {"nccl-xml", inspected<graph<write_nccl_xml>>},
+    {"nccl-graph", channels},
+});
+
+constexpr Option topology_format_option{format_option.name, format_option.value_name,
+                                        "table (default), json or csv for a summary; yaml or dot for the whole graph; "
+                                        "nccl-xml for a node; nccl-graph for its channels"};
+
+std::string execute(const Arguments& arguments) {
+  const Value format = arguments.one(topology_format_option).value_or(Value{"table"});
+  return row_named(printers, format.text, "format", format.where).value(arguments);
 }
 
 }  // namespace
@@ -72,7 +90,9 @@ Command topology_command() {
           "for Graphviz.",
       .examples = {"collsim topology superpod-h100", "collsim topology ascend-910b --cut 2:3 --format yaml",
                    "collsim topology dgx-h100 --format dot"},
-      .option_groups = {topology_options(), output_options(topology_format_option)},
+      .option_groups = {topology_options(),
+                        {"NCCL's channels", {version_option, env_option}},
+                        output_options(topology_format_option)},
       .execute = execute,
   };
 }

@@ -16,6 +16,19 @@
 
 namespace collsim {
 
+namespace nccl {
+struct GraphFile;
+struct ChannelLog;
+struct TunerConfig;
+
+/// What the files hold that NCCL's variables name. Each is null if there is none.
+struct Files {
+  std::shared_ptr<const GraphFile> graphs;
+  std::shared_ptr<const ChannelLog> log;
+  std::shared_ptr<const TunerConfig> tuner;
+};
+}  // namespace nccl
+
 enum class LaunchMode : std::uint8_t { process_per_gpu, thread_per_gpu, one_thread_many };
 
 inline constexpr auto launch_modes = std::to_array<Named<LaunchMode>>({
@@ -32,6 +45,7 @@ struct LibraryOptions {
   std::vector<std::string> environment;  ///< Each is NAME=VALUE.
   std::string datatype = "float";        ///< These two are named as in nccl-tests.
   std::string operation = "sum";
+  nccl::Files nccl_files;
 };
 
 /// One way to run a job at one size.

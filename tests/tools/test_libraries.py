@@ -26,6 +26,18 @@ class Libraries(ProgramTest):
         words = ["run", "dgx-h100", "--size=8", "--launch=one-thread-many", "--set=launch_time=10us"]
         self.assert_close(self.time_us(*words), 80)
 
+    def test_refusals_say_what_to_change(self) -> None:
+        for words, remedy in [(["dgx-h100", "--set=nodes=2", "--env=NCCL_ALGO=NVLS"], "--set sharp=true"),
+                              (["gb200-nvl72", "--env=NCCL_MNNVL_ENABLE=0"], "--set nodes_per_rack=1")]:
+            self.assert_refused(["run", *words, "--size=1M"], remedy)
+            self.call("run", *words, "--size=1M", *remedy.split(), "--env=NCCL_COLLNET_ENABLE=1", check=True)
+
+    def test_under_hccl_the_ranks_of_a_schedule_file_copy_in_and_out(self) -> None:
+        self.output("export", "ascend-910b", "--collective=reduce", "--algorithm=binomial-tree", "--output=tree.json")
+        words = ["run", "ascend-910b", "--schedule=tree.json", "--size=1000000"]
+        slow, fast = (self.time_us(*words, f"--set=hccl_copy_rate={rate}GB/s") for rate in (1, 2))
+        self.assert_close(slow - fast, 2 * (1000 - 500))
+
     def test_says_when_no_measurement_backs_a_time(self) -> None:
         self.assertIn("no measurement backs the times for TCP",
                       self.output("run", "dgx-h100", "--set=nodes=2", "--set=fabric=tcp", "--size=1M"))

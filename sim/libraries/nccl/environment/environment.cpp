@@ -119,7 +119,10 @@ void assign(const std::string& assignment, Environment& environment) {
     throw InputError{where, fmt::format("'{}' is no variable of NCCL's, whose names start with NCCL_", name)};
   }
   const auto* variable = std::ranges::find(variables, name, &Variable::name);
-  if (variable == variables.end()) {
+  if (name == "NCCL_TOPO_FILE") {
+    environment.warnings.push_back(
+        fmt::format("NCCL_TOPO_FILE is ignored: give that file as TOPOLOGY, as in `collsim run {}`", value.text));
+  } else if (variable == variables.end()) {
     environment.warnings.push_back(fmt::format("{} is ignored: the model of NCCL does not go by it", name));
   } else if (environment.version.minor < variable->since) {
     environment.warnings.push_back(fmt::format("{} is ignored: it came with NCCL 2.{}", name, variable->since));

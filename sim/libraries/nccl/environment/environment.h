@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "sim/core/units.h"
+#include "sim/libraries/nccl/environment/files.h"
 #include "sim/libraries/nccl/environment/lists.h"
 #include "sim/libraries/nccl/environment/version.h"
 #include "sim/libraries/nccl/environment/vocabulary.h"
@@ -67,6 +69,10 @@ struct Environment {
   Bytes ib_ar_threshold = 8192_B;
   std::optional<int> socket_nthreads;
   std::optional<int> nsocks_perthread;
+
+  std::shared_ptr<const GraphFile> graphs;  ///< NCCL_GRAPH_FILE names this or the next.
+  std::shared_ptr<const ChannelLog> log;
+  std::shared_ptr<const TunerConfig> tuner;  ///< NCCL_TUNER_CONFIG_FILE.
 
   std::vector<std::string> warnings;  ///< One for each variable that was given and has no effect.
 

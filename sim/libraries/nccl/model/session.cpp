@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "sim/algorithms/patterns/direct.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/libraries/nccl/search/log.h"
 #include "sim/libraries/nccl/tuning/choice.h"
 #include "sim/libraries/nccl/tuning/p2p.h"
+#include "sim/libraries/nccl/tuning/plugin.h"
 #include "sim/topology/constants.h"
 
 namespace collsim::nccl {
@@ -27,22 +30,6 @@ constexpr auto result_names = std::to_array<Named<Algorithm>>({
 /// NCCL has no barrier, so frameworks all-reduce one number.
 constexpr Bytes barrier_size = 4_B;
 constexpr int ll128_pieces = 2;
-
-Environment environment_of(const Order& order) {
-  const LibraryOptions& options = order.options;
-  Environment environment = parse_environment(
-      options.environment, options.version.empty() ? Version{} : parse_version(options.version, {"--library-version"}));
-  if (order.channels) environment.min_ctas = environment.max_ctas = order.channels;
-  return environment;
-}
-
-Call call_of(const Order& order) {
-  // A sum of scaled terms is what NCCL makes of an average, too.
-  const std::string operation = same_name(order.options.operation, "mulsum") ? "avg" : order.options.operation;
-  return {.collective = order.collective == Collective::barrier ? Collective::all_reduce : order.collective,
-          .type = row_named(data_type_names, order.options.datatype, "datatype", {"-d"}).value,
-          .operation = row_named(operation_names, operation, "op", {"-o"}).value};
-}
 
 std::string unmeasured_transport(const Communicator& communicator) {
   for (const Hop& hop : communicator.ring(0)) {
@@ -80,10 +67,12 @@ class NcclSession final : public Session {
   std::vector<Recipe> recipes(Bytes size) const override {
     if (ranks() == 1) return {lone_copy()};
     if (!is_tuned(call_.collective)) return {p2p(size)};
-    std::vector<Recipe> recipes;
-    for (const Candidate& candidate : candidates(profile(), environment(), call_at(size))) {
+    const Call call = call_at(size);
+    const std::vector<Candidate> ranked = candidates(profile(), environment(), call);
+    std::vector<Recipe> recipes{collective(call, choose(profile(), environment(), call, ranked))};
+    for (const Candidate& candidate : ranked) {
       if (std::ranges::count(recipes, name_of(result_names, candidate.algorithm), &Recipe::algorithm) == 0)
-        recipes.push_back(collective(call_at(size), candidate));
+        recipes.push_back(collective(call, {candidate.algorithm, candidate.protocol}));
     }
     return recipes;
   }
@@ -100,7 +89,15 @@ class NcclSession final : public Session {
     return {std::string{algorithm}, recipe.protocol, channels, {}, 0, equipped, span(), "an algorithm that NCCL lacks"};
   }
 
-  std::vector<std::string> warnings() const override { return communicator_.warnings(); }
+  std::vector<std::string> warnings() const override {
+    std::vector<std::string> warnings = communicator_.warnings();
+    if (const auto size = first_unmatched_size(profile(), environment(), call_)) {
+      warnings.push_back(fmt::format("no rule of the tuner plugin matches {} of {} bytes, and such calls get 1 channel",
+                                     name_of(collective_names, call_.collective), *size));
+    }
+    return warnings;
+  }
+
   std::vector<std::string> log() const override { return log_lines(communicator_); }
 
  private:
@@ -123,27 +120,21 @@ class NcclSession final : public Session {
     return algorithm == Algorithm::ring ? ranks() : profile().graph_of(algorithm).routes;
   }
 
-  Recipe collective(const Call& call, const Candidate& candidate) const {
-    const Work work = divide_work(profile(), environment(), call, candidate.algorithm, candidate.protocol);
-    const Bytes share = call.size / work.channels / chunks_in_a_loop(candidate.algorithm);
+  Recipe collective(const Call& call, const Choice& choice) const {
+    const Work work = divide_work(profile(), environment(), call, choice.algorithm, choice.protocol, choice.channels);
+    const Bytes share = call.size / work.channels / chunks_in_a_loop(choice.algorithm);
     const int loops = chunk_count(share, work.chunk);
-    const int pieces = candidate.protocol == Protocol::ll128 ? ll128_pieces : 1;
+    const int pieces = choice.protocol == Protocol::ll128 ? ll128_pieces : 1;
     // A ring's pieces are slices of each step. A tree has only one step each way, so there they are chunks.
-    const bool is_ring = candidate.algorithm == Algorithm::ring;
+    const bool is_ring = choice.algorithm == Algorithm::ring;
     const int slices = (is_ring ? pieces : 1) *
                        std::min(chunk_count(share / loops, work.slice_of(share / loops)), work.slices_per_chunk);
-    const Blueprint blueprint{communicator_,
-                              order_.job,
-                              call.collective,
-                              candidate.algorithm,
-                              candidate.protocol,
-                              work.channels,
-                              slices,
-                              work.slices_in_flight,
+    const Blueprint blueprint{communicator_,   order_.job,    call.collective, choice.algorithm,
+                              choice.protocol, work.channels, slices,          work.slices_in_flight,
                               pieces};
-    const bool is_measured = candidate.algorithm != Algorithm::pat;
-    return {.algorithm = std::string{name_of(result_names, candidate.algorithm)},
-            .protocol = std::string{name_of(protocol_names, candidate.protocol)},
+    const bool is_measured = choice.algorithm != Algorithm::pat;
+    return {.algorithm = std::string{name_of(result_names, choice.algorithm)},
+            .protocol = std::string{name_of(protocol_names, choice.protocol)},
             .channels = work.channels,
             .chunks = is_ring ? loops : loops * pieces,
             .variant = slices,
@@ -225,6 +216,25 @@ class NcclSession final : public Session {
 };
 
 }  // namespace
+
+Environment environment_of(const Order& order) {
+  const LibraryOptions& options = order.options;
+  Environment environment = parse_environment(
+      options.environment, options.version.empty() ? Version{} : parse_version(options.version, {"--library-version"}));
+  if (order.channels) environment.min_ctas = environment.max_ctas = order.channels;
+  environment.graphs = options.nccl_files.graphs;
+  environment.log = options.nccl_files.log;
+  environment.tuner = options.nccl_files.tuner;
+  return environment;
+}
+
+Call call_of(const Order& order) {
+  // A sum of scaled terms is what NCCL makes of an average, too.
+  const std::string operation = same_name(order.options.operation, "mulsum") ? "avg" : order.options.operation;
+  return {.collective = order.collective == Collective::barrier ? Collective::all_reduce : order.collective,
+          .type = row_named(data_type_names, order.options.datatype, "datatype", {"-d"}).value,
+          .operation = row_named(operation_names, operation, "op", {"-o"}).value};
+}
 
 std::unique_ptr<const Session> open_session(const Order& order) { return std::make_unique<const NcclSession>(order); }
 

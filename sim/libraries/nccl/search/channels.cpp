@@ -50,9 +50,20 @@ Profile profile_of_graphs(std::span<const NodePlan> plans, int ranks, int nodes)
   return profile;
 }
 
-std::vector<int> originals_of_channels(const Profile& profile, const Environment& environment) {
+/// A log shows no speeds, so those of the search stay.
+void go_by_log(const LoggedChannels& logged, std::span<const NodePlan> plans, Profile& profile) {
+  const auto routes = static_cast<int>(logged.channels.size() + 1) / 2;
+  profile.ring.routes = profile.tree.routes = std::min(profile.ring.routes, routes);
+  const bool has_lone_gpu =
+      std::ranges::any_of(plans, [](const NodePlan& plan) { return plan.paths.gpu_count() == 1; });
+  profile.tree.is_plain_tree = has_lone_gpu || logged.is_plain_tree.value_or(profile.tree.is_plain_tree);
+  if (logged.nvls_channels == 0) profile.nvls = {};
+}
+
+std::vector<int> originals_of_channels(const Profile& profile, const Environment& environment,
+                                       const std::optional<LoggedChannels>& logged) {
   const int limit = environment.version.most_channels();
-  std::vector<int> originals(static_cast<std::size_t>(profile.ring.routes) * 2);
+  std::vector<int> originals(logged ? logged->channels.size() : static_cast<std::size_t>(profile.ring.routes) * 2);
   std::iota(originals.begin(), originals.end(), 0);
   const auto count = [&] { return static_cast<int>(originals.size()); };
   const auto grow_to = [&](int wanted) {
@@ -60,8 +71,10 @@ std::vector<int> originals_of_channels(const Profile& profile, const Environment
   };
 
   const GraphProfile& chain = profile.collnet_chain;
-  if (profile.ranks > profile.nodes && chain.speed_inside > chain.speed_outside) grow_to(count() + count() / 2);
-  if (profile.compute_capability >= 90 && profile.nodes > 1 && profile.ring.speed_inside > 45_GBps && count() < 16) {
+  if (!logged && profile.ranks > profile.nodes && chain.speed_inside > chain.speed_outside)
+    grow_to(count() + count() / 2);
+  if (!logged && profile.compute_capability >= 90 && profile.nodes > 1 && profile.ring.speed_inside > 45_GBps &&
+      count() < 16) {
     grow_to(2 * count());
   }
   originals.resize(
@@ -70,10 +83,11 @@ std::vector<int> originals_of_channels(const Profile& profile, const Environment
   return originals;
 }
 
-int count_nvls_channels(const Profile& profile, const Environment& environment) {
+int count_nvls_channels(const Profile& profile, const Environment& environment, std::optional<int> logged) {
   if (profile.nvls.routes == 0) return 0;
   const int blackwell = profile.nodes == 2 ? 32 : 24;
-  const int wanted = environment.nvls_nchannels.value_or(profile.compute_capability >= 100 ? blackwell : 16);
+  const int wanted =
+      environment.nvls_nchannels.value_or(logged.value_or(profile.compute_capability >= 100 ? blackwell : 16));
   const int limit = environment.version.most_channels();
   return std::min(limit, std::clamp(wanted, environment.min_ctas.value_or(1), environment.max_ctas.value_or(64)));
 }
@@ -115,11 +129,13 @@ void count_p2p_channels(std::span<const NodePlan> plans, const Environment& envi
 
 }  // namespace
 
-Channels lay_out_channels(std::span<const NodePlan> plans, int ranks, int nodes, const Environment& environment) {
+Channels lay_out_channels(std::span<const NodePlan> plans, int ranks, int nodes, const Environment& environment,
+                          const std::optional<LoggedChannels>& logged) {
   Profile profile = profile_of_graphs(plans, ranks, nodes);
-  std::vector<int> originals = originals_of_channels(profile, environment);
+  if (logged) go_by_log(*logged, plans, profile);
+  std::vector<int> originals = originals_of_channels(profile, environment, logged);
   profile.channels = static_cast<int>(originals.size());
-  profile.nvls_channels = count_nvls_channels(profile, environment);
+  profile.nvls_channels = count_nvls_channels(profile, environment, logged ? logged->nvls_channels : std::nullopt);
   count_p2p_channels(plans, environment, profile);
   return {profile, profile.ring.routes, std::move(originals)};
 }

@@ -1,9 +1,11 @@
 // From the graphs of the nodes to the channels of a communicator (src/graph/connect.cc, src/init.cc).
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "sim/libraries/nccl/search/logged_channels.h"
 #include "sim/libraries/nccl/search/node_plan.h"
 #include "sim/libraries/nccl/search/profile.h"
 
@@ -16,7 +18,8 @@ struct Channels {
   std::vector<int> originals;
 };
 
-/// `plans` has one for each kind of node.
-Channels lay_out_channels(std::span<const NodePlan> plans, int ranks, int nodes, const Environment& environment);
+/// `plans` has one for each kind of node. If there are `logged` channels, those are the originals.
+Channels lay_out_channels(std::span<const NodePlan> plans, int ranks, int nodes, const Environment& environment,
+                          const std::optional<LoggedChannels>& logged);
 
 }  // namespace collsim::nccl

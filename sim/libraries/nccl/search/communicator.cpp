@@ -6,6 +6,7 @@
 #include "sim/algorithms/double_binary_tree.h"
 #include "sim/algorithms/patterns/tree.h"
 #include "sim/libraries/nccl/search/channels.h"
+#include "sim/libraries/nccl/search/given_graphs.h"
 #include "sim/libraries/nccl/search/nodes.h"
 
 namespace collsim::nccl {
@@ -46,7 +47,9 @@ struct Communicator::State {
       : environment{std::move(given)},
         group{ranks.begin(), ranks.end()},
         nodes{graph, group, environment},
-        channels{lay_out_channels(nodes.plans(), static_cast<int>(group.size()), nodes.size(), environment)} {
+        logged{environment.log ? std::optional{fit_log(*environment.log, nodes, group, environment.warnings)}
+                               : std::nullopt},
+        channels{lay_out_channels(nodes.plans(), static_cast<int>(group.size()), nodes.size(), environment, logged)} {
     const bool wants_collnet =
         environment.collnet_enable && nodes.size() > 1 && nodes.size() >= environment.collnet_node_threshold;
     if (wants_collnet && !channels.profile.has_collnet()) {
@@ -55,9 +58,25 @@ struct Communicator::State {
     }
   }
 
+  const Route& route_of(Algorithm algorithm, int original, int node) const {
+    if (logged && algorithm == Algorithm::ring) return logged->channels[original].ring[node];
+    if (logged && algorithm == Algorithm::tree) return logged->channels[original].tree[node];
+    const Graph& graph = nodes.plan_of(node).graph_of(algorithm);
+    int index = original % channels.routes;
+    // A route leaves by the NIC that its partner enters by, so odd nodes take the partner, and each hop keeps to its
+    // rail.
+    if (graph.terms.exits == Exits::swapped && channels.routes % 2 == 0 && node % 2 == 1) index ^= 1;
+    return graph.routes[index % graph.size()];
+  }
+
+  bool has_second_tree(int original) const {
+    return logged ? logged->channels[original].has_second_tree : original >= channels.routes;
+  }
+
   Environment environment;
   std::vector<Rank> group;
   Nodes nodes;
+  std::optional<LoggedChannels> logged;
   Channels channels;
 };
 
@@ -75,15 +94,16 @@ int Communicator::node_of(Rank rank) const { return state_->nodes.survey().node_
 std::span<const Rank> Communicator::ranks_of(int node) const { return state_->nodes.survey().ranks_of(node); }
 int Communicator::original_of(int channel) const { return state_->channels.originals[channel]; }
 
+GraphFile Communicator::graph_file() const {
+  const Nodes& nodes = state_->nodes;
+  return graph_file_of(nodes.plan_of(0), nodes.graph_of(0), nodes.size() > 1);
+}
+
+bool Communicator::has_one_kind_of_node() const { return state_->nodes.plans().size() == 1; }
+
 Passage Communicator::passage(Algorithm algorithm, int channel, int node) const {
   const Nodes& nodes = state_->nodes;
-  const Graph& graph = nodes.plan_of(node).graph_of(algorithm);
-  const int routes = state_->channels.routes;
-  int index = original_of(channel) % routes;
-  // A route leaves by the NIC that its partner enters by, so odd nodes take the partner, and each hop keeps to its
-  // rail.
-  if (graph.terms.exits == Exits::swapped && routes % 2 == 0 && node % 2 == 1) index ^= 1;
-  const Route& route = graph.routes[index % graph.size()];
+  const Route& route = state_->route_of(algorithm, original_of(channel), node);
   Passage passage{{}, nodes.nic_device(node, route.entry), nodes.nic_device(node, route.exit)};
   passage.gpus.reserve(route.gpus.size());
   for (const int gpu : route.gpus) passage.gpus.push_back(nodes.survey().device(node, gpu));
@@ -106,7 +126,7 @@ std::vector<Hop> Communicator::ring(int channel) const {
 
 ChannelTree Communicator::tree(int channel) const {
   const std::vector<NodeInTree> places =
-      tree_over_nodes(profile().nodes, original_of(channel) >= state_->channels.routes);
+      tree_over_nodes(profile().nodes, state_->has_second_tree(original_of(channel)));
   ChannelTree tree;
   tree.branches.reserve(profile().ranks - 1);
   for (int node = 0; node < profile().nodes; ++node) {

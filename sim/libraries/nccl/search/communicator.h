@@ -54,6 +54,10 @@ class Communicator {
   /// The environment's, and what had to be assumed about the machine.
   const std::vector<std::string>& warnings() const;
 
+  /// What NCCL_GRAPH_DUMP_FILE would get: the graphs of the first node.
+  GraphFile graph_file() const;
+  bool has_one_kind_of_node() const;
+
   std::span<const Rank> group() const;
   int node_of(Rank rank) const;
   /// In the order of their ids.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/libraries/nccl/search/given_graphs.h"
 #include "sim/libraries/nccl/search/graph_search.h"
 #include "sim/libraries/nccl/search/profile.h"
 #include "sim/libraries/nccl/search/speeds.h"
@@ -86,20 +87,35 @@ bool reaches_sharp(const NodeGraph& node, const NodePaths& paths) {
 
 }  // namespace
 
-NodePlan::NodePlan(const NodeGraph& node, const Machine& machine, const Environment& environment, int node_count)
+NodePlan::NodePlan(const NodeGraph& node, const Machine& machine, Environment& environment, int node_count)
     : paths{node, machine, environment} {
   const bool uses_network = node_count > 1;
   if (uses_network && paths.nics.empty()) return;
-  ring = search_graph(paths,
-                      {Figure::ring, uses_network, 1, environment.version.most_channels() / 2, environment.cross_nic});
-  tree = search_graph(paths, {Figure::balanced_tree, uses_network, ring.size(), ring.size()});
-  if (environment.nvls_enable && environment.version.has(Algorithm::nvls)) nvls = nvls_graph(paths, uses_network);
+  const auto is_given = [&](Algorithm algorithm) {
+    return environment.graphs && environment.graphs->graphs.contains(algorithm);
+  };
+  const auto given = [&](Algorithm algorithm) {
+    return fit_graph(*environment.graphs, algorithm, paths, uses_network, environment);
+  };
+  const auto given_or_searched = [&](Algorithm algorithm, const Goal& goal) {
+    return is_given(algorithm) ? given(algorithm) : search_graph(paths, goal);
+  };
+  // A file can't bring heads to a machine that has none.
+  const auto given_or = [&](Algorithm algorithm, const Graph& heads) {
+    return is_given(algorithm) && heads.size() > 0 ? given(algorithm) : heads;
+  };
+
+  ring = given_or_searched(
+      Algorithm::ring, {Figure::ring, uses_network, 1, environment.version.most_channels() / 2, environment.cross_nic});
+  tree = given_or_searched(Algorithm::tree, {Figure::balanced_tree, uses_network, ring.size(), ring.size()});
+  if (environment.nvls_enable && environment.version.has(Algorithm::nvls))
+    nvls = given_or(Algorithm::nvls, nvls_graph(paths, uses_network));
 
   const bool wants_collnet =
       environment.collnet_enable && uses_network && node_count >= environment.collnet_node_threshold;
   if (!wants_collnet || !reaches_sharp(node, paths)) return;
-  collnet_chain = search_graph(paths, {Figure::plain_tree, true, ring.size(), ring.size()});
-  if (node.gpus <= most_collnet_gpus) collnet_direct = collnet_direct_graph(paths);
+  collnet_chain = given_or_searched(Algorithm::collnet_chain, {Figure::plain_tree, true, ring.size(), ring.size()});
+  if (node.gpus <= most_collnet_gpus) collnet_direct = given_or(Algorithm::collnet_direct, collnet_direct_graph(paths));
 }
 
 const Graph& NodePlan::graph_of(Algorithm algorithm) const { return graph_for(*this, algorithm); }

@@ -9,7 +9,8 @@ namespace collsim::nccl {
 
 /// Each route of `nvls` and `collnet_direct` is just a head. A graph that the node can't have is empty.
 struct NodePlan {
-  NodePlan(const NodeGraph& node, const Machine& machine, const Environment& environment, int node_count);
+  /// The graphs in the environment's file take the place of the search. Adds to its warnings.
+  NodePlan(const NodeGraph& node, const Machine& machine, Environment& environment, int node_count);
 
   const Graph& graph_of(Algorithm algorithm) const;
 

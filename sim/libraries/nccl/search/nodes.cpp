@@ -43,6 +43,15 @@ std::vector<int> circles_of_direct_access(const Survey& survey, const Machine& m
   return circles;
 }
 
+/// Generators give a network only to what NVLink does not join.
+std::string_view way_to_a_network(const Environment& environment) {
+  if (!environment.mnnvl_enable) {
+    return "NCCL_MNNVL_ENABLE=0 makes a node of each host, and a lone rack is built with no network; add --set "
+           "nodes_per_rack=1, which joins the hosts by their NICs, or drop the variable";
+  }
+  return "add one, undo a cut, or drop any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE)";
+}
+
 }  // namespace
 
 Nodes::Nodes(const ArcGraph& graph, std::span<const Rank> group, Environment& environment)
@@ -63,10 +72,8 @@ void Nodes::check_nics(const Topology& topology, std::vector<std::string>& warni
     const std::string& name = topology.devices[survey_.device(node, 0)].name;
     if (nics.empty()) {
       throw InputError{
-          fmt::format("in '{}', NCCL sees {} nodes, and that of '{}' has no NIC with a link to a network; add one, "
-                      "undo a cut, or drop any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE, "
-                      "NCCL_MNNVL_ENABLE)",
-                      topology.name, size(), name)};
+          fmt::format("in '{}', NCCL sees {} nodes, and that of '{}' has no NIC with a link to a network; {}",
+                      topology.name, size(), name, way_to_a_network(*environment_))};
     }
     const auto is_listed = [&](const NodePaths::Nic& nic) { return graph_of(node).vertices[nic.vertex].is_listed; };
     if (has_warned || !nics.front().is_socket || std::ranges::any_of(nics, is_listed)) continue;

@@ -21,6 +21,7 @@ class Nodes {
   /// One for each kind of node.
   std::span<const NodePlan> plans() const { return plans_; }
   const NodePlan& plan_of(int node) const { return plans_[survey_.nodes[node].kind]; }
+  const NodeGraph& graph_of(int node) const { return survey_.kinds[survey_.nodes[node].kind]; }
   DeviceId nic_device(int node, int nic) const;
 
   Hop hop(Rank from, Rank to, DeviceId out_nic, DeviceId in_nic) const;
@@ -34,7 +35,6 @@ class Nodes {
 
   void check_nics(const Topology& topology, std::vector<std::string>& warnings) const;
   Place place_of(Rank rank) const;
-  const NodeGraph& graph_of(int node) const { return survey_.kinds[survey_.nodes[node].kind]; }
   DeviceId device_or_none(int node, int vertex) const;
   bool needs_network(Place from, Place to) const;
   int nic_at(Place place, DeviceId device) const;

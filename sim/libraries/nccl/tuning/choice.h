@@ -22,6 +22,9 @@ struct Candidate {
 /// Whether a collective has algorithms to choose from. The others are sets of sends and receives.
 bool is_tuned(Collective collective);
 
+/// Whether the environment leaves any way to run the call.
+bool has_candidates(const Profile& profile, const Environment& environment, const Call& call);
+
 /// Every eligible pair for a tuned collective, best first: NCCL takes the front one. Throws an InputError that gives
 /// the reasons if the environment leaves none.
 std::vector<Candidate> candidates(const Profile& profile, const Environment& environment, const Call& call);

@@ -48,7 +48,12 @@ Obstacle obstacle_to_nvls(Algorithm algorithm, const Profile& profile, const Cal
   }
   if (!nvswitch_can_compute(call)) return "does not serve this data type and operation";
   if (algorithm == Algorithm::nvls_tree) return profile.nodes > 1 ? Obstacle{} : "needs several nodes";
-  return profile.nodes > 1 ? obstacle_to_collnet(algorithm, profile, call) : Obstacle{};
+  if (profile.nodes == 1) return {};
+  if (!profile.has_collnet()) {
+    return "crosses nodes only with NCCL_COLLNET_ENABLE=1 and switches that sum (--set sharp=true), which NVLSTree "
+           "does without";
+  }
+  return obstacle_to_collnet(algorithm, profile, call);
 }
 
 Obstacle obstacle_to_pat(const Profile& profile, const Call& call) {

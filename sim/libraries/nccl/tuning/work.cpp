@@ -32,8 +32,9 @@ class Divider {
         protocol_{protocol},
         heads_(profile.graph_of(algorithm).routes) {}
 
-  Work work() const {
-    const int wanted = wanted_channels();
+  Work work(int channels) const {
+    const int existing = is_nvls() ? profile_.nvls_channels : profile_.channels;
+    const int wanted = channels > 0 ? std::min(channels, existing) : wanted_channels();
     Work work{.channels = channels_with_work(wanted), .threads = threads(wanted)};
     Bytes chunk = slot();
     if (is_simple_ring() && !has_root(call_.collective)) {
@@ -139,8 +140,8 @@ Bytes Work::slice_of(Bytes actual_chunk) const {
 }
 
 Work divide_work(const Profile& profile, const Environment& environment, const Call& call, Algorithm algorithm,
-                 Protocol protocol) {
-  return Divider{profile, environment, call, algorithm, protocol}.work();
+                 Protocol protocol, int channels) {
+  return Divider{profile, environment, call, algorithm, protocol}.work(channels);
 }
 
 }  // namespace collsim::nccl

@@ -29,7 +29,8 @@ struct Work {
   Bytes slice_of(Bytes actual_chunk) const;
 };
 
+/// `channels`, unless it is 0, takes the place of the count that NCCL would want, as a tuner plugin's does.
 Work divide_work(const Profile& profile, const Environment& environment, const Call& call, Algorithm algorithm,
-                 Protocol protocol);
+                 Protocol protocol, int channels = 0);
 
 }  // namespace collsim::nccl
