@@ -65,7 +65,8 @@ class CollectiveTuner {
 
   TunedCall tune(Bytes size) const {
     const Choice own = own_rule_at(as_count(size)).choice;
-    TunedCall tuned{.usual = trials_.time(own, size), .choice = search(own, size)};
+    TunedCall tuned{.usual = trials_.time(own, size)};
+    tuned.choice = search(own, tuned.usual.time, size);
     tuned.fastest = tuned.choice == own ? tuned.usual : trials_.time(tuned.choice, size);
     if (tuned.fastest.time >= tuned.usual.time) {
       tuned.fastest = tuned.usual;
@@ -109,9 +110,9 @@ class CollectiveTuner {
 
   /// Every pair on NCCL's count of channels and on all, and then the best pair on half or twice as many for as long as
   /// that helps.
-  Choice search(const Choice& own, Bytes size) const {
+  Choice search(const Choice& own, Duration own_time, Bytes size) const {
     Choice best = own;
-    Duration best_time = trials_.rough_time(own, size);
+    Duration best_time = own_time;
     std::set<Choice> tried{{own.algorithm, own.protocol, channels_used(own, size)}};
     const auto attempt = [&](const Choice& choice) {
       if (!tried.insert({choice.algorithm, choice.protocol, channels_used(choice, size)}).second) return;
