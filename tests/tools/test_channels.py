@@ -1,4 +1,5 @@
 """Channels from NCCL's graph XML or its log, in place of the search."""
+import json
 import unittest
 from typing import Any
 
@@ -31,9 +32,9 @@ class Channels(ProgramTest):
     def given(self, text: str, *words: str) -> Any:
         """The result, whatever the warnings."""
         (self.folder / "given").write_text(text)
-        done = self.call("run", *words, GIVEN, "--format=csv")
+        done = self.call("run", *words, GIVEN, "--format=json")
         self.assertEqual(done.returncode, 0, done.stderr)
-        return dict(zip(*(line.split(",") for line in done.stdout.splitlines())), warnings=done.stderr)
+        return json.loads(done.stdout)["results"][0] | {"warnings": done.stderr}
 
     def assert_misfit(self, text: str, words: list[str], *parts: str) -> None:
         (self.folder / "given").write_text(text)
@@ -58,8 +59,8 @@ class Channels(ProgramTest):
                            (log([[0, 1, 2, 3, 4, 5, 6, 7]] * 2), 1),
                            (log([[0, 1, 2, 3, 4, 5, 6, 7], [0, 5, 6, 7, 4, 1, 2, 3]] * 2), 2)]:
             result = self.given(text, *slow)
-            self.assertEqual(int(result["channels"]), 2 * nics)
-            self.assertAlmostEqual(float(result["busbw_GBps"]), nics, delta=0.02 * nics)
+            self.assertEqual(result["channels"], 2 * nics)
+            self.assertAlmostEqual(result["busbw_GBps"], nics, delta=0.02 * nics)
 
     def test_a_log_of_several_communicators_whose_rings_are_cut_short(self) -> None:
         rings = [[node * 8 + (first + step) % 8 for node in range(4) for step in range(8)] for first in range(8)]
@@ -78,7 +79,7 @@ class Channels(ProgramTest):
         for form in ["{child}/-1/-1->{rank}->{parent}", "{parent}->{rank}->{child}/-1/-1"]:
             trees = "".join(f"a:{rank}:9 [0] NCCL INFO Trees [0] {form.format(child=child, rank=rank, parent=parent)}\n"
                             for parent, rank, child in zip([-1, *order], order, [*order[1:], -1]))
-            with_trees, without = (float(self.given(text, *words)["time_us"]) for text in [ring + trees, ring])
+            with_trees, without = (self.given(text, *words)["time_us"] for text in [ring + trees, ring])
             self.assertGreater(with_trees, 10 * without)
 
     def test_a_file_that_does_not_fit(self) -> None:
