@@ -39,8 +39,8 @@ std::array<Part, 4> parts_of(const Explanation& explanation) {
            is_ideal ? Part{"reduction (γ)", split.gamma, "adding what arrives", "reductions"}
                     : Part{"copying (γ)", split.gamma, "where the library is slower than the links",
                            "the library's own copying"},
-           {"waiting", split.waiting, "sharing links with its own other transfers",
-            "sharing links with the algorithm's other transfers"}}};
+           {"waiting", split.waiting, "for links that it shares, or late ranks",
+            "waiting for shared links or late ranks"}}};
 }
 
 bool links_matter(const Explanation& explanation) {
@@ -198,6 +198,9 @@ std::string describe_change(const Explanation& explanation, const Upgrade& upgra
     case repair_degraded: return "repair the degraded links";
     case repair_cut: return "repair the cut links";
     case repair_all: return "repair the cut and the degraded links";
+    case avoid_timed_faults: return "avoid the faults during the run";
+    case replace_stragglers: return "replace the late and slow ranks";
+    case stop_background: return "stop the other traffic";
     case double_tier: return fmt::format("double the {} links' speed", tier_name(explanation, upgrade.change.tier));
     case double_all_links: return "double every link's speed";
     case halve_latencies: return "halve the links' latencies";

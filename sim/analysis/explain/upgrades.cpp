@@ -45,6 +45,9 @@ void apply(const Change& change, std::span<const Tier> tiers, Topology& topology
     case repair_all: mend_cuts(topology); [[fallthrough]];
     case repair_degraded: for_each_link([](Link& link) { link.health = 1; }); break;
     case repair_cut: mend_cuts(topology); break;
+    case avoid_timed_faults: topology.timed_faults.clear(); break;
+    case replace_stragglers: topology.stragglers.clear(); break;
+    case stop_background: request.options.surroundings.background.clear(); break;
     case double_tier:
       for (const LinkId link : tiers[change.tier].links) topology.links[link].health *= 2;
       break;
@@ -75,6 +78,9 @@ std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequ
   add_if(has_degraded, {repair_degraded});
   add_if(has_cut, {repair_cut});
   add_if(has_degraded && has_cut, {repair_all});
+  add_if(!topology.timed_faults.empty(), {avoid_timed_faults});
+  add_if(!topology.stragglers.empty(), {replace_stragglers});
+  add_if(!request.options.surroundings.background.empty(), {stop_background});
   for (const TierUse& use : uses.first(std::min(uses.size(), most_tiers_tried))) {
     add_if(use.links_used > 0, {.kind = double_tier, .tier = use.tier});
   }

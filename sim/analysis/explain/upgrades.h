@@ -20,6 +20,9 @@ struct Change {
     repair_degraded,
     repair_cut,  ///< Cut ranks stay out, so that the job is the same.
     repair_all,
+    avoid_timed_faults,
+    replace_stragglers,
+    stop_background,
     double_tier,
     double_all_links,
     halve_latencies,
