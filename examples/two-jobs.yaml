@@ -1,6 +1,6 @@
 # Two jobs that share a cluster of 64 nodes:
-#   collsim plan dgx-h100 examples/two-jobs.yaml --set nodes=64 --set oversubscription=4 --set routing=ecmp
-placement: spread
+#   collsim plan dgx-h100 examples/two-jobs.yaml --set nodes=64 --set oversubscription=4
+placement: random
 tp: 1
 pp: 1
 jobs:

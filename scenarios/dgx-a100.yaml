@@ -31,7 +31,8 @@ gpu:
   multiprocessors: 108  # Nominal.
   memory_bandwidth: 2039GB/s  # [1]
   # Fitted by collsim-fit-steps; the rest are shared with dgx-h100.
-  matmul_efficiency: 0.8
+  matmul_efficiency: 0.825
+  stock_attention_efficiency: 0.332
 
 # Fitted to measurements by collsim-fit; the rest are shared with dgx-h100.
 constants:

@@ -31,13 +31,16 @@ gpu:
   multiprocessors: 132
   memory_bandwidth: 3350GB/s  # [1]
   # Fitted to training steps by collsim-fit-steps, and shared in the same way as the constants; see docs/planning.md.
-  matmul_efficiency: 0.75
-  fp8_efficiency: 0.7
-  attention_efficiency: 0.5
-  memory_efficiency: 0.8
-  matmul_tail: 0.25
-  overlap_cost: 0.15
-  tensor_overlap_cost: 0.4
+  matmul_efficiency: 0.719
+  fp8_efficiency: 0.781
+  attention_efficiency: 0.588
+  memory_efficiency: 0.729
+  stock_attention_efficiency: 0.273
+  stock_memory_efficiency: 0.38
+  speed_spread: 0.0104
+  matmul_tail: 0.254
+  overlap_cost: 0.161
+  tensor_overlap_cost: 0.371
 
 # Fitted to measurements by collsim-fit; see docs/accuracy.md. A machine that extends this one shares those that it does
 # not give itself, and was fitted with it. `launch_time` is left as assumed: it depends on the host more than on the GPU.

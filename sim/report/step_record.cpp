@@ -26,6 +26,8 @@ Json record_of(const StepResult& result) {
               {"sequence_parallel", layout.sequence_parallel},
               {"sharding", name_of(shardings, layout.sharding)},
               {"dtype", name_of(precisions, training.dtype)},
+              {"overlap", training.overlaps()},
+              {"fused_kernels", training.has_fused_kernels()},
               {"compute_s", result.split.compute.value()},
               {"bubble_s", result.split.bubble.value()}};
   for (const auto& [name, axis] : axes) record[std::string{name} + "_s"] = result.split.on(axis).value();

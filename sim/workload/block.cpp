@@ -50,6 +50,11 @@ void Pass::add(const Pass& other, double times) {
   }
 }
 
+void Pass::stretch(double factor) {
+  compute = compute * factor;
+  for (Exchange& exchange : exchanges) exchange.cover = exchange.cover * factor;
+}
+
 void Block::add(const Block& other, double times) {
   if (times == 0) return;
   forward.add(other.forward, times);
@@ -61,13 +66,19 @@ void Block::add(const Block& other, double times) {
 }
 
 Blocks blocks_of(const Training& training, const Gpu& gpu) {
-  Blocks blocks = training.model.totals ? buckets_of(training, gpu) : transformer_blocks(training, gpu);
-  if (training.layout.sharding == Sharding::full) {
-    // FSDP copies each gradient into one buffer, and scales it there.
-    for (Block* block : {&blocks.embedding, &blocks.layer, &blocks.head}) {
+  Blocks blocks = training.model.totals
+                      ? buckets_of(training, gpu)
+                      : transformer_blocks(training, training.has_fused_kernels() ? gpu : gpu.with_stock_kernels());
+  // The GPUs of a stage wait for each other. Measured times have that in them.
+  const double straggling = training.measured ? 1 : gpu.slowest_of(training.layout.stage_gpus());
+  for (Block* block : {&blocks.embedding, &blocks.layer, &blocks.head}) {
+    if (training.layout.gathers_for_every_pass()) {
+      // FSDP copies each gradient into one buffer, and scales it there.
       const double parameters = block->dense_parameters + block->expert_parameters;
       block->backward.compute += gpu.streaming(4 * parameters * training.gradient_bytes(), 0);
     }
+    block->forward.stretch(straggling);
+    block->backward.stretch(straggling);
   }
   return blocks;
 }

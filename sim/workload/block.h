@@ -40,6 +40,8 @@ struct Pass {
   /// A team of one exchanges nothing.
   void add(const Exchange& exchange);
   void add(const Pass& other, double times = 1);
+  /// Makes all its computation take so many times as long.
+  void stretch(double factor);
 };
 
 struct Block {

@@ -16,10 +16,6 @@ struct WeightTraffic {
 
 WeightTraffic weight_traffic(const Training& training, const Block& block);
 
-/// Or else once a step.
-inline bool gathers_for_every_pass(const Layout& layout) { return layout.sharding == Sharding::full; }
-inline bool scatters_every_micro_batch(const Layout& layout) { return layout.sharding >= Sharding::gradients; }
-
 /// For a stage to update its weights.
 Duration optimizer_time(const Training& training, const Gpu& gpu, const Block& stage);
 

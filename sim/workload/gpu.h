@@ -21,6 +21,11 @@ class Gpu {
   /// Reads the machine's figures.
   explicit Gpu(const Topology& topology);
 
+  /// The same GPU, running PyTorch's own attention, and a kernel for each small operation.
+  Gpu with_stock_kernels() const;
+  /// How much longer than a usual GPU the slowest of so many takes.
+  double slowest_of(int count) const;
+
   bool has_fp8() const { return fp8_speedup_ > 1; }
   /// Dense, in FLOPs a second.
   double peak(bool in_fp8) const { return in_fp8 ? peak_ * fp8_speedup_ : peak_; }
@@ -31,7 +36,9 @@ class Gpu {
   /// A fused attention kernel.
   Duration attention(double flops) const { return kernel_gap_ + Duration{flops / (peak_ * attention_efficiency_)}; }
   /// Kernels that only read and write memory.
-  Duration streaming(Bytes traffic, double kernels = 1) const { return kernel_gap_ * kernels + traffic / memory_rate_; }
+  Duration streaming(Bytes traffic, double kernels = 1) const {
+    return kernel_gap_ * kernels + traffic / streaming_rate_;
+  }
 
   /// The shares of the GPU that a call takes from the computation beside it.
   double overlap_cost() const { return overlap_cost_; }
@@ -45,6 +52,10 @@ class Gpu {
   double attention_efficiency_;
   double idle_outputs_;
   Bandwidth memory_rate_;
+  Bandwidth streaming_rate_;
+  double stock_attention_efficiency_;
+  Bandwidth stock_streaming_rate_;
+  double speed_spread_;
   Duration kernel_gap_;
   double overlap_cost_;
   double tensor_overlap_cost_;

@@ -153,6 +153,7 @@ class JobReader {
     Training& training = job_.training;
     training.given_expert_tp = count("expert_tp", most_gpus);
     training.given_overlap = flag("overlap");
+    training.given_fused_kernels = flag("fused_kernels");
     training.given_shard_size = count("shard_size", most_gpus);
     if (!training.given_shard_size && same_name(text("sharding", ""), "hybrid"))
       training.given_shard_size = usual_hybrid_shards;
@@ -191,7 +192,7 @@ std::initializer_list<std::string_view> job_keys() {
       "recompute", "sequence_parallel", "sharding", "flash_attention",
       "head_dim", "tied_embeddings", "shared_ffn_hidden", "parameters", "forward_flops", "activations", "bucket",
       "expert_tp", "shard_size", "stage_layers", "overlap", "fp32_gradients", "layer_forward", "layer_backward",
-      "tokens", "gpus", "ranks", "name", "description"};
+      "fused_kernels", "tokens", "gpus", "ranks", "name", "description"};
   // clang-format on
   return keys;
 }

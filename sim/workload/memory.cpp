@@ -40,8 +40,8 @@ Memory memory_of_stage(const Training& training, std::span<const Chunk> chunks, 
   const double own = own_parameters(training, whole);
   // What is sharded is whole for the block that runs, and for the next.
   const double sharded = std::min(all, own + 2 * largest_block(layout, chunks, stage));
-  return {.weights = weight_bytes * (layout.sharding >= Sharding::full ? sharded : all),
-          .gradients = training.gradient_bytes() * (layout.sharding >= Sharding::gradients ? sharded : all),
+  return {.weights = weight_bytes * (layout.gathers_for_every_pass() ? sharded : all),
+          .gradients = training.gradient_bytes() * (layout.scatters_every_micro_batch() ? sharded : all),
           .optimizer = optimizer_bytes * own,
           .activations = most_kept(training, chunks, stage) + whole.working};
 }

@@ -78,11 +78,11 @@ TaskId StepBuilder::add_step() {
 
 /// What is due once a step and does not overlap is left to the update.
 bool StepBuilder::gathers_in(const Visit& visit) const {
-  return gathers_for_every_pass(layout_) || (training_.overlaps() && visit.micro_batch == 0 && !visit.is_backward);
+  return layout_.gathers_for_every_pass() || (training_.overlaps() && visit.micro_batch == 0 && !visit.is_backward);
 }
 
 bool StepBuilder::scatters_in(const Visit& visit) const {
-  return sums_in(visit) || (visit.is_backward && scatters_every_micro_batch(layout_));
+  return sums_in(visit) || (visit.is_backward && layout_.scatters_every_micro_batch());
 }
 
 bool StepBuilder::sums_in(const Visit& visit) const {
@@ -155,7 +155,7 @@ TaskId StepBuilder::add_update() {
     if (const std::optional<TaskId> last = graph_.last_on(stage.reductions)) stage.awaited.push_back(*last);
     if (!training_.overlaps()) {
       const WeightTraffic traffic = weight_traffic(training_, stage.whole);
-      if (!scatters_every_micro_batch(layout_)) call_on_main(stage, traffic.scatter);
+      if (!layout_.scatters_every_micro_batch()) call_on_main(stage, traffic.scatter);
       call_on_main(stage, traffic.sum);
     }
     lasts.push_back(compute(stage, {}));
@@ -166,7 +166,7 @@ TaskId StepBuilder::add_update() {
   for (Stage& stage : stages_) {
     stage.awaited.push_back(all_summed);
     compute(stage, optimizer_time(training_, gpu_, stage.whole));
-    if (!training_.overlaps() && !gathers_for_every_pass(layout_))
+    if (!training_.overlaps() && !layout_.gathers_for_every_pass())
       call_on_main(stage, weight_traffic(training_, stage.whole).gather);
     lasts.push_back(compute(stage, {}));
   }

@@ -49,6 +49,10 @@ struct Layout {
   int gpus() const { return stage_gpus() * pp; }
   /// Chunk c of the model runs on stage c mod pp.
   int chunks() const { return pp * virtual_stages; }
+
+  /// Or else once a step. A pipeline has so many micro-batches that it keeps its weights and gradients whole meanwhile.
+  bool gathers_for_every_pass() const { return sharding == Sharding::full && pp == 1; }
+  bool scatters_every_micro_batch() const { return sharding >= Sharding::gradients && pp == 1; }
 };
 
 /// Of one layer and one micro-batch on one GPU, without communication or recomputation.
@@ -70,6 +74,7 @@ struct Training {
   std::optional<int> given_expert_tp;
   std::optional<int> given_shard_size;
   std::optional<bool> given_overlap;
+  std::optional<bool> given_fused_kernels;
 
   int micro_batches() const { return global_batch / layout.dp / layout.micro_batch; }
   /// Of a micro-batch, on one rank of the context group.
@@ -79,6 +84,10 @@ struct Training {
 
   /// Experts that are spread over GPUs are kept whole.
   int expert_tp() const { return given_expert_tp.value_or(layout.ep > 1 ? 1 : layout.tp); }
+  /// FSDP and ZeRO wrap a model of stock PyTorch layers. Megatron has kernels of its own, and so does all that has fp8.
+  bool has_fused_kernels() const {
+    return given_fused_kernels.value_or(layout.sharding < Sharding::gradients || dtype == Precision::fp8);
+  }
   /// Megatron without a distributed optimiser waits for most of its communication. Later ones, DDP and FSDP do not.
   bool overlaps() const {
     return given_overlap.value_or(layout.sharding != Sharding::none || layout.tp * layout.pp == 1);

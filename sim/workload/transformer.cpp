@@ -75,8 +75,8 @@ class Transformer {
       if (!training_.flash_attention) add(block, residual_dropout, residual_numbers_);
     }
     if (training_.measured) {
-      stretch(block.forward, training_.measured->forward);
-      stretch(block.backward, training_.measured->backward);
+      block.forward.stretch(training_.measured->forward / block.forward.compute);
+      block.backward.stretch(training_.measured->backward / block.backward.compute);
     }
     if (layout_.recompute == Recompute::selective) recompute(block, core.forward, block.kept - core.kept);
     if (layout_.recompute == Recompute::full) recompute(block, block.forward, residual_size(training_));
@@ -231,11 +231,6 @@ class Transformer {
       pass->add({{Axis::tensor, split, 1}, Collective::all_gather, gathered});
       pass->add({{Axis::tensor, split, 1}, Collective::reduce_scatter, gathered});
     }
-  }
-
-  static void stretch(Pass& pass, Duration compute) {
-    for (Exchange& exchange : pass.exchanges) exchange.cover = exchange.cover * (compute / pass.compute);
-    pass.compute = compute;
   }
 
   static void recompute(Block& block, const Pass& again, Bytes kept) {

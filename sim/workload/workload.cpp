@@ -46,7 +46,8 @@ class Loader {
     }
     const std::optional<yaml::Value> jobs = take(document, "jobs");
     if (!jobs) {
-      workload.jobs.push_back(job_of(document));
+      // What is wrong with the job as a whole has no line, and may well come from a setting.
+      workload.jobs.emplace_back(job_of(document)).where = {document.where().source};
       return workload;
     }
     if (jobs->items().empty() || jobs->items().size() > most_jobs)

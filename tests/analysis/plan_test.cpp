@@ -109,6 +109,18 @@ TEST(Plan, OneSlowRankSlowsItsStage) {
   EXPECT_THAT(step_on(topology, "tp: 1\npp: 2\nglobal_batch: 20").step, IsCloseTo(a_layer * 12 * (1 + 10 * 2), 1e-4));
 }
 
+TEST(Plan, AGpuThatIsTwiceAsFastInEveryWayComputesInHalfTheTime) {
+  const auto compute = [](double speed, const std::string& keys) {
+    Topology topology = ranks(2);
+    topology.gpu = {
+        {"gpu_tflops", {500 * speed}}, {"memory_bandwidth", {2e12 * speed}}, {"kernel_gap", {4e-6 / speed}}};
+    return plan_training(topology, request_for("tp: 1\npp: 1\n" + keys)).results.front().split.compute;
+  };
+  for (const char* keys : {"model: resnet-50", "model: mixtral-8x7b\ndtype: fp8\ncp: 2\nglobal_batch: 2",
+                           "model: gpt3-175b\nflash_attention: false\nsharding: full\nglobal_batch: 2"})
+    EXPECT_THAT(compute(2, keys), IsCloseTo(compute(1, keys) / 2)) << keys;
+}
+
 TEST(Plan, RefusalsSayWhatToChange) {
   const auto planning = [](const std::string& keys) {
     return [=] { plan_training(cluster(3), request_for("model: llama-3.1-70b\n" + keys)); };

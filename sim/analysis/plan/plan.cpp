@@ -32,7 +32,8 @@ std::string memory_advice(const Training& training, const Memory& memory) {
     if (layout.micro_batch > 1) return "lower micro_batch, or recompute more";
     return layout.recompute == Recompute::full ? "raise tp or cp" : "set recompute to full, or raise tp or cp";
   }
-  if (layout.dp * layout.cp == 1 || layout.sharding == Sharding::full) return "use more GPUs";
+  if (layout.dp * layout.cp == 1 || layout.gathers_for_every_pass()) return "use more GPUs";
+  if (layout.sharding != Sharding::none && layout.pp > 1) return "raise tp or pp";
   return fmt::format("set sharding to {}, or raise tp or pp", layout.sharding == Sharding::none ? "optimizer" : "full");
 }
 
@@ -98,9 +99,10 @@ class Search {
     }
     if (!shortlist.empty()) return shortlist;
     throw InputError{job_.where,
-                     fmt::format("no layout on {} GPUs fits in memory with {:.0f}% to spare: the leanest {}; use more "
+                     fmt::format("no layout on {} GPU{} fits in memory with {:.0f}% to spare: the leanest {}; use more "
                                  "GPUs, as with --set nodes=N",
-                                 ranks_.size(), 100 * (1 - usable_memory), memory_text(smallest, capacity_))};
+                                 ranks_.size(), ranks_.size() == 1 ? "" : "s", 100 * (1 - usable_memory),
+                                 memory_text(smallest, capacity_))};
   }
 
   /// Gives the best of each of the best families.

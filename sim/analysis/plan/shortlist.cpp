@@ -37,7 +37,7 @@ class Estimate {
       const Duration scatter = exposed(time_of(traffic.scatter) + time_of(traffic.sum), backward, Axis::data);
       Duration each = forward + backward + sends();
       Duration once = optimizer_time(training_, gpu_, stage);
-      if (gathers_for_every_pass(layout_)) {
+      if (layout_.gathers_for_every_pass()) {
         each += gather + exposed(time_of(traffic.gather) + time_of(traffic.scatter), backward, Axis::data);
       } else {
         once += gather + scatter;

@@ -22,7 +22,7 @@ constexpr Duration longest_step{1e6};
 
 double passes_of(const Training& training) {
   const Layout& layout = training.layout;
-  const int pieces = scatters_every_micro_batch(layout) ? training.model.layers + 2 : layout.chunks();
+  const int pieces = layout.scatters_every_micro_batch() ? training.model.layers + 2 : layout.chunks();
   return 2.0 * pieces * training.micro_batches() + 2.0 * training.model.layers;
 }
 
