@@ -5,7 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build=${COLLSIM_BUILD:-build}
 
 build_packages=(g++ cmake ninja-build ccache libboost-graph-dev libboost-program-options-dev libceres-dev libcsv-dev
-  libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev coinor-libclp-dev pkg-config)
+  libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev coinor-libclp-dev pkg-config
+  libprotobuf-dev protobuf-compiler zlib1g-dev)
 
 heading() {
   printf '\n== %s\n' "$*"

@@ -8,7 +8,6 @@
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/parallel.h"
-#include "sim/bounds/traffic_bound.h"
 
 namespace collsim {
 namespace {
@@ -97,31 +96,6 @@ std::vector<Result> run(const Topology& topology, const RunRequest& request) {
   }
   for (const std::string_view name : doubts) spdlog::warn("{} might be faster, but {}", name, too_large_reason(name));
   return results;
-}
-
-Result replay(const Topology& topology, const Traffic& traffic, const SimulationOptions& options) {
-  const Network network{topology};
-  const std::vector<Rank> ranks = working_ranks(topology);
-  const Engine engine{network, schedule_of(traffic, ranks), options.for_engine()};
-  if (options.progress != nullptr) options.progress->announce(engine.work({}));
-  const Outcome outcome = engine.run({}).value();
-
-  Bytes size;
-  for (const TrafficFlow& flow : traffic) size += flow.size;
-  const Bandwidth rate = outcome.time > Duration{} ? size / outcome.time : Bandwidth{};
-  const Bound bound = traffic_bound(network, traffic);
-  return {.collective = "traffic",
-          .algorithm = "replay",
-          .ranks = static_cast<int>(ranks.size()),
-          .size = size,
-          .time = outcome.time,
-          .spread = spread_of(outcome.trials),
-          .algorithm_bandwidth = rate,
-          .bus_bandwidth = rate,
-          .bound = bound.time,
-          .bound_reason = bound.reason,
-          .transfers = outcome.transfers,
-          .shortcuts = outcome.shortcuts};
 }
 
 }  // namespace collsim

@@ -1,0 +1,90 @@
+#include "sim/analysis/graph_bound.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include "sim/bounds/bounds.h"
+#include "sim/bounds/group_choice.h"
+#include "sim/routing/lists.h"
+#include "sim/workload/trace.h"
+
+namespace collsim {
+namespace {
+
+/// The engine rounds a task to a picosecond, and takes times within one part in 10¹² for one instant.
+Duration less_rounding(Duration time) { return std::max(time * (1 - 1e-12) - Duration{1e-12}, Duration{}); }
+
+std::vector<Duration> call_bounds(const TaskGraph& graph, const Network& network, LibraryName library) {
+  std::map<std::pair<GroupsId, Collective>, std::vector<CallId>> alike;
+  for (CallId id = 0; id < std::ssize(graph.calls()); ++id)
+    alike[{graph.calls()[id].groups, graph.calls()[id].collective}].push_back(id);
+
+  const bool is_ideal = library == LibraryName::ideal;
+  // A library's calls may hide their latencies behind each other.
+  const int in_a_row = is_ideal ? 1 : std::numeric_limits<int>::max();
+  std::vector<Duration> least(graph.calls().size());
+  tbb::parallel_for_each(alike, [&](const auto& entry) {
+    const Groups& groups = graph.groups(entry.first.first);
+    const Collective collective = entry.first.second;
+    for (const int group : groups_worth_bounding(network, groups)) {
+      const Bounds bounds{network,
+                          {.collective = collective,
+                           .group = groups[group],
+                           .root = groups[group].front(),
+                           .in_switches = true,
+                           .pays_alpha = is_ideal}};
+      for (const CallId id : entry.second) {
+        const Bytes size = collective == Collective::barrier ? Bytes{} : graph.calls()[id].size;
+        least[id] = std::max(least[id], bounds.at(size, in_a_row).time);
+      }
+    }
+  });
+  return least;
+}
+
+std::vector<Duration> task_bounds(const TaskGraph& graph, const Network& network, LibraryName library) {
+  const std::vector<Duration> calls = call_bounds(graph, network, library);
+  std::vector<double> speeds(graph.actors().size(), 1);
+  for (std::size_t actor = 0; actor < speeds.size(); ++actor) {
+    for (const Rank rank : graph.actors()[actor])
+      speeds[actor] = std::min(speeds[actor], network.topology().straggler(rank).speed);
+  }
+  std::vector<Duration> least;
+  for (const Task& task : graph.tasks()) {
+    const ActorId actor = graph.actor_of(graph.stream_of(static_cast<TaskId>(least.size())));
+    least.push_back(task.call ? calls[*task.call] * task.repeats : task.duration / speeds[actor]);
+  }
+  return least;
+}
+
+}  // namespace
+
+Duration graph_bound(const TaskGraph& graph, const Network& network, LibraryName library) {
+  const std::vector<Duration> least = task_bounds(graph, network, library);
+  const Lists<TaskId> followers{least.size(), [&](const auto& add) {
+                                  for_each_wait(graph, [&](TaskId waiter, TaskId awaited) { add(awaited, waiter); });
+                                }};
+  std::vector<int> unmet(least.size());
+  for (const TaskId waiter : followers.items()) ++unmet[waiter];
+  std::vector<TaskId> ready;
+  for (TaskId task = 0; task < std::ssize(unmet); ++task) {
+    if (unmet[task] == 0) ready.push_back(task);
+  }
+  std::vector<Duration> starts(least.size());
+  Duration longest;
+  for (std::size_t next = 0; next < ready.size(); ++next) {
+    const TaskId task = ready[next];
+    const Duration end = less_rounding(starts[task] + least[task]);
+    longest = std::max(longest, end);
+    for (const TaskId waiter : followers[task]) {
+      starts[waiter] = std::max(starts[waiter], end);
+      if (--unmet[waiter] == 0) ready.push_back(waiter);
+    }
+  }
+  return longest;
+}
+
+}  // namespace collsim

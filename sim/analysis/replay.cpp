@@ -1,0 +1,139 @@
+#include "sim/analysis/replay.h"
+
+#include <algorithm>
+#include <map>
+
+#include "sim/analysis/graph_bound.h"
+#include "sim/analysis/plan/graph_timing.h"
+#include "sim/analysis/study.h"
+#include "sim/bounds/traffic_bound.h"
+#include "sim/topology/faults.h"
+#include "sim/topology/kinds.h"
+
+namespace collsim {
+namespace {
+
+/// The same graph, in which no task starts before its actor and all the ranks of its call have joined.
+TaskGraph with_late_starts(TaskGraph graph, const Topology& topology) {
+  const auto last_to_join = [&](const std::vector<Rank>& ranks) {
+    Duration latest;
+    for (const Rank rank : ranks) latest = std::max(latest, topology.straggler(rank).joins);
+    return latest;
+  };
+  std::vector<Duration> of_actors;
+  for (const std::vector<Rank>& ranks : graph.actors()) of_actors.push_back(last_to_join(ranks));
+  std::vector<Duration> of_calls;
+  for (const Call& call : graph.calls()) {
+    Duration& latest = of_calls.emplace_back();
+    for (const std::vector<Rank>& group : graph.groups(call.groups)) latest = std::max(latest, last_to_join(group));
+  }
+
+  const ActorId clock = graph.add_actor({});  // With no ranks, it is never slow.
+  std::map<Duration, TaskId> delays;
+  const auto task_count = static_cast<TaskId>(graph.tasks().size());
+  for (TaskId task = 0; task < task_count; ++task) {
+    const std::optional<CallId> call = graph.tasks()[task].call;
+    const Duration start = call ? of_calls[*call] : of_actors[graph.actor_of(graph.stream_of(task))];
+    if (start == Duration{}) continue;
+    if (!delays.contains(start)) delays[start] = graph.add(graph.add_stream(clock), {.duration = start});
+    graph.wait(task, delays[start]);
+  }
+  return graph;
+}
+
+/// For how long at least one of them runs.
+Duration covered_by(std::vector<TaskId> tasks, std::span<const TaskTimes> times) {
+  std::ranges::sort(tasks, {}, [&](TaskId task) { return times[task].start; });
+  Duration covered;
+  Duration reached;
+  for (const TaskId task : tasks) {
+    if (times[task].end <= reached) continue;
+    covered += times[task].end - std::max(reached, times[task].start);
+    reached = times[task].end;
+  }
+  return covered;
+}
+
+void split_time(const Trace& trace, const GraphTimes& times, TraceResult& split) {
+  const auto actors = static_cast<double>(trace.work.size());
+  for (const GpuWork& work : trace.work) {
+    std::vector<TaskId> all = work.computations;
+    all.insert(all.end(), work.communication.begin(), work.communication.end());
+    const Duration computing = covered_by(work.computations, times.tasks);
+    const Duration busy = std::max(covered_by(std::move(all), times.tasks), computing);
+    split.compute += computing / actors;
+    split.exposed += (busy - computing) / actors;
+    split.idle += std::max(times.end - busy, Duration{}) / actors;
+  }
+}
+
+/// A send is a scatter between two, which is twice its size.
+void count_calls(const TaskGraph& graph, Result& result) {
+  for (const Task& task : graph.tasks()) {
+    if (!task.call) continue;
+    const Call& call = graph.calls()[*task.call];
+    const bool is_send = call.collective == Collective::scatter && graph.groups(call.groups).front().size() == 2;
+    if (call.collective != Collective::barrier) result.size += is_send ? call.size / 2 : call.size;
+    ++result.transfers;
+  }
+  if (result.time > Duration{}) result.algorithm_bandwidth = result.bus_bandwidth = result.size / result.time;
+}
+
+}  // namespace
+
+Result replay(const Topology& topology, const Traffic& traffic, const SimulationOptions& options) {
+  const Network network{topology};
+  const std::vector<Rank> ranks = working_ranks(topology);
+  const Engine engine{network, schedule_of(traffic, ranks), options.for_engine()};
+  if (options.progress != nullptr) options.progress->announce(engine.work({}));
+  const Outcome outcome = engine.run({}).value();
+
+  Bytes size;
+  for (const TrafficFlow& flow : traffic) size += flow.size;
+  const Bandwidth rate = outcome.time > Duration{} ? size / outcome.time : Bandwidth{};
+  const Bound bound = traffic_bound(network, traffic);
+  return {.collective = "traffic",
+          .algorithm = "replay",
+          .ranks = static_cast<int>(ranks.size()),
+          .size = size,
+          .time = outcome.time,
+          .spread = spread_of(outcome.trials),
+          .algorithm_bandwidth = rate,
+          .bus_bandwidth = rate,
+          .bound = bound.time,
+          .bound_reason = bound.reason,
+          .transfers = outcome.transfers,
+          .shortcuts = outcome.shortcuts};
+}
+
+TraceResult replay(const Topology& topology, const Trace& trace, const LibraryOptions& library,
+                   const SimulationOptions& options) {
+  if (!topology.timed_faults.empty()) {
+    throw InputError{
+        "a fault at a given time can't act on a trace, as each of its calls is timed once; "
+        "leave out the @TIME"};
+  }
+  // Late ranks hold up the graph, and must not hold up each call again.
+  const std::optional<TaskGraph> delayed =
+      has_late_ranks(topology) ? std::optional{with_late_starts(trace.graph, topology)} : std::nullopt;
+  const TaskGraph& graph = delayed ? *delayed : trace.graph;
+  Topology punctual = topology;
+  for (auto& [rank, straggler] : punctual.stragglers) straggler.joins = {};
+
+  const Network network{punctual};
+  CallTimer timer{network, library, options};
+  const GraphTimes times = time_graph(graph, timer);
+  const LibraryName name = library.name.value_or(topology.library);
+  TraceResult replayed{.result = {.collective = "traffic",
+                                  .algorithm = "replay",
+                                  .library = std::string{name_of(library_names, name)},
+                                  .ranks = trace.ranks,
+                                  .time = times.end,
+                                  .bound = graph_bound(graph, network, name),
+                                  .bound_reason = "a chain of computations and calls must wait for each other"}};
+  count_calls(graph, replayed.result);
+  split_time(trace, times, replayed);
+  return replayed;
+}
+
+}  // namespace collsim

@@ -1,0 +1,44 @@
+#include "sim/formats/traces/open.h"
+
+#include <filesystem>
+
+#include "sim/core/error.h"
+#include "sim/formats/traces/assembly.h"
+#include "sim/formats/traces/chakra.h"
+#include "sim/formats/traces/kineto.h"
+#include "sim/formats/traces/profile.h"
+#include "sim/formats/traces/simai_workload.h"
+#include "sim/formats/traces/unpacked_file.h"
+
+namespace collsim {
+
+std::optional<Trace> open_trace(const std::string& path, const Topology& topology) {
+  using namespace traces;
+  // To look into a pipe would use up its start.
+  if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) return std::nullopt;
+  UnpackedFile file{path};
+  const std::string_view head = file.peek();
+  std::vector<RankTrace> files;
+  std::string format;
+  if (starts_like_chakra(head)) {
+    format = "chakra";
+    files = read_chakra_files(path);
+  } else if (starts_like_json(head)) {
+    format = "pytorch";
+    files.push_back(read_kineto(path));
+  } else if (starts_like_simai_workload(head)) {
+    format = "simai";
+    files.push_back(read_simai_workload(path, topology.rank_count));
+  } else if (file.is_gzipped() || path.ends_with(".et")) {
+    throw InputError{{path},
+                     "it does not start as a Chakra trace (schema 0.0.4 or later), a PyTorch profiler trace or a SimAI "
+                     "workload does; an archive or a traffic CSV must be unpacked first"};
+  } else {
+    return std::nullopt;
+  }
+  Trace trace = assemble(files, topology);
+  trace.format = format;
+  return trace;
+}
+
+}  // namespace collsim
