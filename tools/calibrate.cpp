@@ -42,6 +42,15 @@ Origin origin_of(const Arguments& arguments, const fs::path& output) {
   return origin;
 }
 
+std::string as_settings(const checking::Calibration& calibration) {
+  std::string text;
+  for (const checking::CalibratedConstant& constant : calibration.constants) {
+    if (constant.after != constant.before)
+      text += fmt::format(" --set {}={}", constant.name, constant_text(constant_named(constant.name), constant.after));
+  }
+  return text.empty() ? "" : " with" + text;
+}
+
 std::string file_text(const Arguments& arguments, const checking::Site& site, const checking::Calibration& calibration,
                       const std::string& path) {
   try {
@@ -53,8 +62,10 @@ std::string file_text(const Arguments& arguments, const checking::Site& site, co
   } catch (const InputError&) {
     // A fault is in a node that only the logs add.
   }
-  spdlog::warn("{} can't extend {} as it was given, so it lists every link, and has no parameters to set", path,
-               arguments.operands.front());
+  spdlog::warn(
+      "{} can't extend {} as it was given, so it lists every link and has no parameters; for another size of cluster, "
+      "use the original{}",
+      path, arguments.operands.front(), as_settings(calibration));
   return explicit_file(calibration);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -20,10 +21,12 @@ namespace {
 
 using namespace checking;
 
-/// Medians of |predicted / measured - 1|.
+/// Of |predicted / measured - 1|: the medians, and then the means, which also show a few sizes that are far off.
 struct Errors {
   double before = 0;
   double after = 0;
+  double mean_before = 0;
+  double mean_after = 0;
 };
 
 /// Of the runs from `first` to below `end`.
@@ -37,7 +40,10 @@ Errors errors_of(const Calibration& calibration, std::size_t first, std::size_t 
       after.push_back(std::abs(calibration.after[run][place].time / checked.trial.measured[place] - 1));
     }
   }
-  return {median_of(before), median_of(after)};
+  const auto mean_of = [](const std::vector<double>& errors) {
+    return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
+  };
+  return {median_of(before), median_of(after), mean_of(before), mean_of(after)};
 }
 
 Errors errors_of(const Calibration& calibration) { return errors_of(calibration, 0, calibration.before.size()); }
@@ -60,10 +66,11 @@ std::vector<std::string> notes_of(const Calibration& calibration) {
 
 std::string text_of(const Calibration& calibration) {
   const auto in_percent = [](double share) { return fmt::format("{:.1f}%", 100 * share); };
-  TextTable runs{{Align::left, Align::right, Align::right}};
-  runs.add_row({"median error", "before", "after"});
+  TextTable runs{{Align::left, Align::right, Align::right, Align::right, Align::right}};
+  runs.add_row({"error", "median before", "after", "mean before", "after"});
   const auto add_errors = [&](std::string label, const Errors& errors) {
-    runs.add_row({std::move(label), in_percent(errors.before), in_percent(errors.after)});
+    runs.add_row({std::move(label), in_percent(errors.before), in_percent(errors.after), in_percent(errors.mean_before),
+                  in_percent(errors.mean_after)});
   };
   for (std::size_t run = 0; run < calibration.before.size(); ++run)
     add_errors(job_text(calibration.before[run].trial), errors_of(calibration, run, run + 1));
@@ -157,6 +164,8 @@ std::string report_calibration(const Calibration& calibration, Format format) {
   return results_document(*calibration.before.front().trial.topology, records,
                           {{"error_before", errors.before},
                            {"error_after", errors.after},
+                           {"mean_error_before", errors.mean_before},
+                           {"mean_error_after", errors.mean_after},
                            {"constants", constants},
                            {"notes", notes_of(calibration)}});
 }
