@@ -22,7 +22,6 @@ struct Effort {
   int strength_steps;
 };
 
-constexpr int most_ranks_of_a_small_job = 80;
 constexpr Effort for_small_jobs{5, 32, 2, 5, 4};
 constexpr Effort for_large_jobs{3, 9, 1, 1, 2};
 constexpr std::size_t most_leads = 5;
@@ -38,6 +37,11 @@ constexpr double poor_misfit = 0.25;
 constexpr double close_misfit = 0.035;
 /// A form that is this much further off than the best at first has no chance.
 constexpr double hopeless_gap = 0.06;
+
+/// An all-to-all's transfers grow as the square of its ranks.
+bool is_large(const Trial& trial) {
+  return trial.ranks() > (trial.request.collective == Collective::all_to_all ? 32 : 80);
+}
 
 /// Misfits that differ by less than the noise of a rerun, or by a small share of what neither explains.
 bool is_tie(const Lead& a, const Lead& b) {
@@ -106,7 +110,7 @@ class Diagnosis {
   Diagnosis(const Site& site, std::span<const CheckedRun> runs, const CheckedRun& worst)
       : site_{site},
         worst_{worst},
-        is_large_{worst.trial.ranks() > most_ranks_of_a_small_job},
+        is_large_{is_large(worst.trial)},
         effort_{is_large_ ? for_large_jobs : for_small_jobs},
         smallest_{worst, {0}},
         largest_{worst, {static_cast<int>(worst.expected.size()) - 1}} {
@@ -258,6 +262,7 @@ class Diagnosis {
 }  // namespace
 
 std::vector<Lead> diagnose(const Site& site, std::span<const CheckedRun> runs, const CheckedRun& worst) {
+  if (worst.judgement.health == Health::normal && is_large(worst.trial)) return {};  // Not worth the wait.
   return Diagnosis{site, runs, worst}.leads();
 }
 
