@@ -11,6 +11,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "sim/analysis/faults/likeness.h"
+#include "sim/analysis/field.h"
 
 namespace collsim {
 namespace {
@@ -35,6 +36,11 @@ bool agree(const Aftermath& a, const Aftermath& b, double tolerance) {
   return a.result && b.result && a.result->algorithm == b.result->algorithm &&
          are_close(a.result->time, b.result->time) && a.rerouted.has_value() == b.rerouted.has_value() &&
          are_close(a.rerouted.value_or(Duration{}), b.rerouted.value_or(Duration{}));
+}
+
+bool meet(const Failure& a, const Failure& b) {
+  const auto is_in_b = [&](DeviceId device) { return device == b.device || device == b.other_end; };
+  return is_in_b(a.device) || (a.other_end && is_in_b(*a.other_end));
 }
 
 /// What happens at a given time or by chance leaves no mark that would tell failures apart.
@@ -76,6 +82,11 @@ class Inquiry {
 
   /// Simulates all that borrow nothing.
   FaultRanking finish() {
+    for (std::size_t& lender : lenders_) lender = lenders_[lender];
+    simulate(lenders_);
+    for (std::size_t index = 0; index < failures_.size(); ++index) {
+      if (!aftermaths_[lenders_[index]]->result) lenders_[index] = index;
+    }
     simulate(lenders_);
     FaultRanking ranking{baseline_.result()};
     for (std::size_t index = 0; index < failures_.size(); ++index) {
@@ -113,13 +124,17 @@ class Inquiry {
     std::vector<Colour> effects(looks.size());
     trace(elsewhere, effects);
     probe(in_probes, looks, effects);
+    lend_to_twins(in_probes, looks);
 
     std::vector<Colour> colours;
     for (const Looks& one : looks)
       colours.push_back(mix(mix(one.kind, one.surroundings), effects[one.in_probe.value_or(colours.size())]));
     const Classes numbered = classes_of(colours);
     std::vector<Indexes> members(numbered.sizes.size());
-    for (std::size_t index = 0; index < looks.size(); ++index) members[numbered.of[index]].push_back(index);
+    for (std::size_t index = 0; index < looks.size(); ++index) {
+      if (lenders_[index] == index) members[numbered.of[index]].push_back(index);
+    }
+    std::erase(members, Indexes{});
     return members;
   }
 
@@ -133,6 +148,27 @@ class Inquiry {
         return agree(*aftermaths_[first], *aftermaths_[part], tolerance_in_probe);
       });
       effects[part] = alike != firsts.end() ? *alike : firsts.emplace_back(part);
+    }
+  }
+
+  /// Parts that meet, and that slow the probe by just as much, are twins in every node: a NIC and its cable, say.
+  void lend_to_twins(const Indexes& parts, std::span<const Looks> looks) {
+    std::map<std::size_t, std::size_t> elder_twins;
+    for (const std::size_t part : parts) {
+      const auto is_twin = [&](std::size_t elder) {
+        return elder < part && !elder_twins.contains(elder) && looks[elder].node == looks[part].node &&
+               meet(failures_[elder], failures_[part]) && agree(*aftermaths_[elder], *aftermaths_[part], 0) &&
+               is_faster(baseline_.result().time, aftermaths_[part]->result->time);
+      };
+      if (const auto elder = std::ranges::find_if(parts, is_twin); elder != parts.end()) elder_twins[part] = *elder;
+    }
+    std::map<std::pair<int, std::size_t>, std::size_t> by_node_and_part;
+    for (std::size_t index = 0; index < looks.size(); ++index) {
+      const Looks& own = looks[index];
+      if (!own.in_probe || aftermaths_[index]) continue;
+      by_node_and_part[{*own.node, *own.in_probe}] = index;
+      if (const auto elder = elder_twins.find(*own.in_probe); elder != elder_twins.end())
+        lenders_[index] = by_node_and_part.at({*own.node, elder->second});
     }
   }
 

@@ -91,7 +91,8 @@ std::vector<Looks> looks_of(std::span<const Failure> failures, const Topology& t
   std::vector<Looks> looks = own_looks(failures, topology, footprint);
   std::map<int, Parts> nodes;
   for (std::size_t index = 0; index < failures.size(); ++index) {
-    if (const std::optional<int> node = node_of(failures[index], topology)) nodes[*node].push_back(index);
+    looks[index].node = node_of(failures[index], topology);
+    if (const std::optional<int> node = looks[index].node) nodes[*node].push_back(index);
   }
 
   std::map<Colour, std::vector<Parts>> by_build;

@@ -16,6 +16,7 @@ struct Looks {
   Colour surroundings = 0;  ///< What is near it, and the work that the schedule gives it and its node.
   /// For a part of a node: the failure of the same part in one node, the *probe*, of all that are built alike.
   std::optional<std::size_t> in_probe;
+  std::optional<int> node;
 };
 
 /// One for each failure.
