@@ -47,7 +47,8 @@ struct Answer {
 
   std::string text;
   bool is_no;  ///< As for a wrong schedule. The text is printed all the same, and the exit status is 1.
-  std::optional<std::string> file;  ///< If the command makes one, `--output` gets it, and the text is printed.
+  std::optional<std::string> file;       ///< If the command makes one, `--output` gets it, and the text is printed.
+  std::function<void()> when_delivered;  ///< If set, it is called once all is written.
 };
 
 struct Command {
@@ -60,6 +61,8 @@ struct Command {
   std::vector<OptionGroup> option_groups;
   /// Gives the whole output, so that a failure prints none of it.
   std::function<Answer(const Arguments&)> execute;
+  /// If set, and true of the arguments, `execute` shows a progress line of its own.
+  std::function<bool(const Arguments&)> shows_progress;
 };
 
 /// Checks the names of the options and, unless help is asked for, the number of operands.

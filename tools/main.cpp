@@ -32,7 +32,8 @@ std::string overview(const std::vector<Command>& commands) {
 }
 
 Answer answer(const Command& command, const Arguments& arguments) {
-  const ProgressLine line{program_progress()};
+  std::optional<ProgressLine> line;
+  if (!command.shows_progress || !command.shows_progress(arguments)) line.emplace(program_progress());
   Answer given = command.execute(arguments);
   program_progress().advance(0);  // Ctrl-C may have come since the simulation last looked.
   return given;
@@ -50,6 +51,7 @@ int execute(const Command& command, const Arguments& arguments) {
   const Answer given = answer(command, arguments);
   if (file) file->write(given.file ? *given.file : given.text);
   if (!file || given.file) write_standard_output(given.text);
+  if (given.when_delivered) given.when_delivered();
   return given.is_no ? exit_no : 0;
 }
 

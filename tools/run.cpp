@@ -6,6 +6,7 @@
 #include "tools/options.h"
 #include "tools/request.h"
 #include "tools/sizes.h"
+#include "tools/sweep.h"
 
 namespace collsim {
 namespace {
@@ -15,20 +16,20 @@ constexpr Option run_format_option{format_option.name, format_option.value_name,
 constexpr auto run_formats = std::to_array<Named<std::optional<Format>>>(
     {{"table", Format::table}, {"json", Format::json}, {"csv", Format::csv}, {"nccl-tests", std::nullopt}});
 
-std::string execute(const Arguments& arguments) {
+Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const std::optional<Value> name = arguments.one(format_option);
   const std::optional<Format> format =
       name ? row_named(run_formats, name->text, "format", name->where).value : Format::table;
-  const Topology topology = read_topology(arguments);
-  const RunRequest request = read_single_request(arguments, topology, default_sweep());
-  const std::vector<Result> results = run(topology, request);
-  return format ? report_results(topology, results, *format) : report_as_nccl_tests(topology, request, results);
+  return [&topology, format, request = read_single_request(arguments, topology, default_sweep())] {
+    const std::vector<Result> results = run(topology, request);
+    return format ? report_results(topology, results, *format) : report_as_nccl_tests(topology, request, results);
+  };
 }
 
 }  // namespace
 
 Command run_command() {
-  return {
+  Command command{
       .name = "run",
       .operands = {"TOPOLOGY"},
       .summary = "How long does this collective take?",
@@ -37,11 +38,12 @@ Command run_command() {
                    "collsim run superpod-h100 --set nodes=4 --env NCCL_ALGO=Ring --format nccl-tests",
                    "collsim run fat-tree --collective all-to-all --degrade leaf0:spine0=0.5 -b 1M -e 64M -f 4",
                    "collsim run dgx-h100 --set nodes=4 --split MOD:8 --size 1G",
+                   "collsim run dgx-h100 --vary nodes=2,4 --vary nics=4,8 --size 1G --prices examples/prices.yaml",
                    "collsim run dgx-h100 --matrix examples/moe-dispatch.csv",
                    "collsim run examples/two-leaves.yaml --schedule examples/two-level-all-reduce.json"},
       .option_groups = request_options(algorithm_option, {}, run_format_option),
-      .execute = execute,
   };
+  return with_sweeps(std::move(command), {.prepare = prepare});
 }
 
 }  // namespace collsim

@@ -5,5 +5,6 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME CommandLine.${name} COMMAND Python3::Interpreter ${script})
-  set_tests_properties(CommandLine.${name} PROPERTIES ENVIRONMENT COLLSIM=$<TARGET_FILE:collsim>)
+  set_tests_properties(CommandLine.${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+                       "COLLSIM=$<TARGET_FILE:collsim>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()

@@ -1,0 +1,16 @@
+// What became of one design.
+#pragma once
+
+#include <string>
+
+#include "sim/topology/inventory.h"
+
+namespace collsim {
+
+struct Outcome {
+  Inventory inventory;  ///< Empty if the topology could not be built.
+  std::string report;   ///< The JSON that the command gives for this design alone; empty if it failed.
+  std::string failure;  ///< Why it did.
+};
+
+}  // namespace collsim

@@ -1,0 +1,110 @@
+#include "sim/analysis/sweep/sweep.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <new>
+#include <set>
+#include <utility>
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <spdlog/spdlog.h>
+
+#include "sim/analysis/verify.h"
+#include "sim/core/names.h"
+
+namespace collsim {
+namespace {
+
+std::string machine_of(const Design& design) {
+  const auto machine = std::ranges::find_if(design, is_machine_key, &Setting::key);
+  return machine == design.end() ? "" : machine->value;
+}
+
+Outcome outcome_of(const Design& design, const Question& question) {
+  Outcome outcome;
+  try {
+    const Topology topology = question.build(design);
+    outcome.inventory = inventory_of(topology);
+    outcome.report = question.prepare(design, topology)();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const InputError& error) {
+    outcome.failure = error.what();
+  } catch (const WrongSchedule& error) {
+    outcome.failure = error.what();
+  } catch (const std::bad_alloc&) {
+    outcome.failure = "out of memory; try fewer --threads";
+  } catch (const std::exception& error) {
+    outcome.failure = fmt::format("this is a bug in collsim: {}", error.what());
+  }
+  return outcome;
+}
+
+/// No exception may reach TBB: it would cancel the loops inside the other tasks, which would then end as if they were
+/// whole, and be saved.
+void do_in_turn(std::size_t count, int threads, const std::function<void(std::size_t)>& do_task) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
+  const auto work = [&](int /*worker*/) {
+    try {
+      // Isolated, so that a thread that waits within one task does not bury it under another.
+      for (std::size_t task = next++; task < count && !has_failed; task = next++)
+        tbb::this_task_arena::isolate([&] { do_task(task); });
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  tbb::task_arena{threads}.execute([&] { tbb::parallel_for(0, threads, work, tbb::simple_partitioner{}); });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+bool is_machine_key(std::string_view key) { return same_name(key, "machine") || same_name(key, "topology"); }
+
+void require_a_sound_design(const Designs& designs, const Question& question) {
+  std::optional<std::string> first_error;
+  std::set<std::string> lacking_a_key;  // No values can mend these machines, so a typo is found at once.
+  for (std::size_t index = 0; index < designs.size(); ++index) {
+    const Design design = designs[index];
+    if (lacking_a_key.contains(machine_of(design))) continue;
+    try {
+      question.prepare(design, question.build(design));
+      return;
+    } catch (const InputError& error) {
+      const std::string_view cause = error.what();
+      if (!first_error) first_error = cause;
+      if (cause.find("unknown parameter") != std::string_view::npos) lacking_a_key.insert(machine_of(design));
+    }
+  }
+  throw InputError{first_error.value_or("")};
+}
+
+std::vector<Outcome> sweep(const Designs& designs, const Question& question, const SweepOptions& options) {
+  const Share share = options.share;
+  std::vector<Outcome> outcomes;
+  std::vector<std::size_t> unfinished;
+  for (std::size_t design = share.index; design < designs.size(); design += share.count) {
+    std::optional<Outcome> kept = options.journal != nullptr ? options.journal->load(design) : std::nullopt;
+    if (!kept) unfinished.push_back(design);
+    outcomes.push_back(std::move(kept).value_or(Outcome{}));
+  }
+  if (unfinished.size() < outcomes.size())
+    spdlog::info("resuming: {} of {} designs are done already", outcomes.size() - unfinished.size(), outcomes.size());
+
+  if (options.progress != nullptr) options.progress->announce(std::ssize(unfinished));
+  const int cores = tbb::this_task_arena::max_concurrency();
+  do_in_turn(unfinished.size(), std::min(options.threads.value_or(cores), cores), [&](std::size_t turn) {
+    const std::size_t design = unfinished[turn];
+    Outcome& outcome = outcomes[design / share.count];
+    outcome = outcome_of(designs[design], question);
+    if (options.journal != nullptr) options.journal->save(design, outcome);
+    if (options.progress != nullptr) options.progress->advance(1);
+  });
+  return outcomes;
+}
+
+}  // namespace collsim

@@ -1,0 +1,31 @@
+// The outcomes of a sweep as a table, JSON or CSV.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/analysis/sweep/designs.h"
+#include "sim/analysis/sweep/outcome.h"
+#include "sim/analysis/sweep/ranking.h"
+#include "sim/report/format.h"
+
+namespace collsim {
+
+/// What a buyer brings. No simulation depends on it.
+struct Wishes {
+  std::optional<PriceList> prices;
+  std::vector<Target> targets;
+};
+
+struct SweepReport {
+  std::string text;
+  bool found_nothing = false;  ///< Every design failed, or missed a target.
+};
+
+/// There is an outcome for each design. If all failed for one reason, that is thrown as an InputError.
+SweepReport report_sweep(const Designs& designs, std::span<const Outcome> outcomes, const Wishes& wishes,
+                         Format format);
+
+}  // namespace collsim

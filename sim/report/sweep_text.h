@@ -1,0 +1,18 @@
+// The records of a sweep, for people to read. Only this layer's sources include this.
+#pragma once
+
+#include <string>
+
+#include "sim/report/records.h"
+#include "sim/report/sweep.h"
+
+namespace collsim {
+
+inline bool has_failed(const Json& record) { return !record.at("error").is_null(); }
+
+/// What a record is the time of: "all-reduce of 1 GiB", or a job's name.
+std::string subject_of(const Json& record);
+
+std::string sweep_text(const Json& records, std::size_t designs, const Wishes& wishes);
+
+}  // namespace collsim

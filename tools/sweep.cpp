@@ -1,0 +1,205 @@
+#include "tools/sweep.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+#include <spdlog/sinks/dist_sink.h>
+#include <spdlog/spdlog.h>
+
+#include "sim/analysis/sweep/sweep.h"
+#include "sim/core/quantity_text.h"
+#include "sim/formats/price_list.h"
+#include "sim/report/sweep.h"
+#include "tools/design_arguments.h"
+#include "tools/interrupt.h"
+#include "tools/progress_line.h"
+#include "tools/slurm.h"
+
+namespace collsim {
+namespace {
+
+constexpr int most_threads = 65'536;
+/// Slurm's default MaxArraySize allows 1,001.
+constexpr std::size_t usual_tasks = 1000;
+/// The working folder is more likely than the cache to be shared with a cluster's nodes.
+constexpr const char* folder_for_slurm = "collsim-sweeps";
+
+constexpr Option vary_option{"vary", "KEY=A,B,C", "try each value of a parameter, or each machine; repeatable", 0,
+                             true};
+constexpr Option prices_option{"prices", "FILE", "a price list, for costs and the Pareto front"};
+constexpr Option target_option{"target", "FIGURE=VALUE", "such as time=5ms, or days=30 for a plan; repeatable", 0,
+                               true};
+constexpr Option threads_option{"threads", "N", "use at most so many cores (default: all)"};
+constexpr Option keep_option{"keep", "FOLDER", "keep finished rows there for good (default: in a cache until the end)"};
+constexpr Option slurm_option{"slurm", "ACTION",
+                              "submit the sweep as a job array and wait; or script, and later merge"};
+constexpr Option tasks_option{"tasks", "N", "of the job array (default: one a design, up to 1,000)"};
+constexpr Option task_option{"task", "I", "be task I, from 0: keep its rows, and print nothing"};
+
+/// With the output's options, these change no row.
+constexpr std::array handling_options{prices_option, target_option, threads_option, keep_option,
+                                      slurm_option,  tasks_option,  task_option};
+
+enum class SlurmAction : std::uint8_t { submit, script, merge };
+constexpr auto slurm_actions = std::to_array<Named<SlurmAction>>(
+    {{"submit", SlurmAction::submit}, {"script", SlurmAction::script}, {"merge", SlurmAction::merge}});
+
+/// Most designs have the same things to warn of.
+class OnceOnlySink final : public spdlog::sinks::dist_sink_mt {
+ public:
+  using dist_sink::dist_sink;
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    if (said_.emplace(message.payload.begin(), message.payload.end()).second) dist_sink::sink_it_(message);
+  }
+
+  std::set<std::string> said_;
+};
+
+void log_each_message_once() {
+  std::vector<spdlog::sink_ptr>& sinks = spdlog::default_logger()->sinks();
+  sinks = {std::make_shared<OnceOnlySink>(sinks)};
+}
+
+bool is_sweep(const Arguments& arguments) {
+  return arguments.has(vary_option) ||
+         std::ranges::any_of(handling_options, [&](const Option& option) { return arguments.has(option); });
+}
+
+Designs read_designs(const Arguments& arguments) {
+  std::vector<Variation> variations;
+  for (const Value& value : arguments.all(vary_option)) variations.push_back(parse_variation(value.text, value.where));
+  return Designs{std::move(variations)};
+}
+
+Wishes read_wishes(const Arguments& arguments, Timed timed) {
+  Wishes wishes;
+  if (const std::optional<Value> path = arguments.one(prices_option)) wishes.prices = load_price_list(path->text);
+  for (const Value& value : arguments.all(target_option))
+    wishes.targets.push_back(parse_target(value.text, timed, value.where));
+  return wishes;
+}
+
+std::optional<int> read_number(const Arguments& arguments, const Option& option, int least, std::size_t most) {
+  const std::optional<Value> value = arguments.one(option);
+  if (!value) return std::nullopt;
+  return static_cast<int>(
+      parse_integer(value->text, least, static_cast<std::int64_t>(most), "the number", value->where));
+}
+
+/// What all designs have in common, and all that their rows depend on.
+Arguments without_handling(Arguments arguments) {
+  for (const Option& option : handling_options) arguments.options.erase(std::string{option.name});
+  for (const Option& option : {format_option, output_option}) arguments.options.erase(std::string{option.name});
+  return arguments;
+}
+
+class SweepCommand {
+ public:
+  SweepCommand(const Command& command, const Stages& stages, const Arguments& arguments)
+      : command_{command},
+        stages_{stages},
+        arguments_{arguments},
+        common_{without_handling(arguments)},
+        designs_{read_designs(arguments)},
+        format_{read_format(arguments)},
+        wishes_{read_wishes(arguments, stages.timed)},
+        tasks_{std::min<std::size_t>(designs_.size(),
+                                     read_number(arguments, tasks_option, 1, most_designs).value_or(usual_tasks))} {}
+
+  Answer execute() {
+    const ProgressLine line{progress_};
+    const std::optional<int> task = read_number(arguments_, task_option, 0, tasks_ - 1);
+    std::optional<SlurmAction> action;
+    if (const std::optional<Value> value = arguments_.one(slurm_option))
+      action = row_named(slurm_actions, value->text, "action", value->where).value;
+    if (task && action) throw InputError{{"--task"}, "Slurm's tasks get it from the script; leave it or --slurm out"};
+
+    Inputs inputs = inputs_of(command_, common_, designs_);
+    if (!task) require_a_sound_design(designs_, question());
+    const std::optional<Value> keep = arguments_.one(keep_option);
+    if (!keep && !task && !action) return run_from_cache(std::move(inputs));
+
+    const Journal journal{keep ? keep->text : folder_for_slurm, std::move(inputs)};
+    if (action) return run_on_slurm(*action, journal);
+    if (!task) return report(run_here(&journal));
+    run_here(&journal, {static_cast<std::size_t>(*task), tasks_});
+    return {""};
+  }
+
+ private:
+  Question question() const {
+    const auto own_arguments = [this](const Design& design) {
+      program_progress().advance(0);  // Ctrl-C.
+      Arguments own = arguments_for(design, command_, common_);
+      own.options.emplace(format_option.name, Value{"json"});
+      return own;
+    };
+    return {[this, own_arguments](const Design& design) { return stages_.build(own_arguments(design)); },
+            [this, own_arguments](const Design& design, const Topology& topology) {
+              return stages_.prepare(own_arguments(design), topology);
+            }};
+  }
+
+  std::vector<Outcome> run_here(const Journal* journal, Share share = {}) {
+    return sweep(designs_, question(), {journal, &progress_, threads_, share});
+  }
+
+  Answer run_from_cache(Inputs inputs) {
+    const std::optional<Journal> journal = Journal::in_cache(std::move(inputs));
+    Answer answer = report(run_here(journal ? &*journal : nullptr));
+    if (journal) answer.when_delivered = [journal] { journal->discard(); };
+    return answer;
+  }
+
+  Answer run_on_slurm(SlurmAction action, const Journal& journal) {
+    Arguments of_a_task = common_;
+    of_a_task.options.emplace(keep_option.name, Value{journal.folder().parent_path().string()});
+    const JobArray array{words_of(command_, of_a_task), journal, designs_.size(), tasks_};
+    if (action == SlurmAction::script) return array.script();
+    if (action == SlurmAction::submit) array.run(progress_);
+    return report(array.outcomes());
+  }
+
+  Answer report(const std::vector<Outcome>& outcomes) const {
+    SweepReport made = report_sweep(designs_, outcomes, wishes_, format_);
+    return {std::move(made.text), made.found_nothing};
+  }
+
+  const Command& command_;
+  const Stages& stages_;
+  const Arguments& arguments_;
+  Arguments common_;
+  Designs designs_;
+  Format format_;
+  Wishes wishes_;
+  std::size_t tasks_;
+  std::optional<int> threads_ = read_number(arguments_, threads_option, 1, most_threads);
+  Progress progress_;
+};
+
+}  // namespace
+
+Command with_sweeps(Command command, Stages stages) {
+  OptionGroup& group = command.option_groups.emplace_back(OptionGroup{"Sweep", {vary_option}});
+  group.options.insert(group.options.end(), handling_options.begin(), handling_options.end());
+  command.shows_progress = is_sweep;
+  command.execute = [command, stages = std::move(stages)](const Arguments& arguments) -> Answer {
+    if (is_sweep(arguments)) {
+      log_each_message_once();
+      return SweepCommand{command, stages, arguments}.execute();
+    }
+    const Topology topology = stages.build(arguments);
+    return stages.prepare(arguments, topology)();
+  };
+  return command;
+}
+
+}  // namespace collsim
