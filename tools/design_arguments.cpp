@@ -55,7 +55,7 @@ Inputs inputs_of(const Command& command, const Arguments& common, const Designs&
   std::vector<std::string> names = common.operands;
   for (const auto& [option, value] : common.options) {
     names.push_back(value.text);
-    if (option == "set") names.push_back(value.text.substr(value.text.find('=') + 1));
+    names.push_back(value.text.substr(value.text.find('=') + 1));  // As in --env NCCL_GRAPH_FILE=graph.xml.
   }
   for (const Variation& variation : designs.variations())
     names.insert(names.end(), variation.values.begin(), variation.values.end());

@@ -64,6 +64,17 @@ constexpr auto columns = std::to_array<Column>({
 
 using Records = std::vector<const Json*>;
 
+/// A comparison marks its winners, and a search gives its best layout first.
+Records fastest_of_each_design(const Json& records) {
+  Records fastest;
+  for (const Json& record : records) {
+    const bool is_runner_up = record.contains("job") && !record.contains("alone_s") && !fastest.empty() &&
+                              fastest.back()->at("design") == record.at("design");
+    if (record.value("winner", true) && !is_runner_up) fastest.push_back(&record);
+  }
+  return fastest;
+}
+
 std::set<std::string> subjects_of(const Records& records) {
   std::set<std::string> subjects;
   for (const Json* record : records) {
@@ -131,14 +142,16 @@ std::string targets_of(const Wishes& wishes) {
   return fmt::to_string(fmt::join(texts, " and "));
 }
 
-std::string preamble_of(const Records& records, std::size_t designs, const Wishes& wishes) {
+std::string preamble_of(const Records& records, std::size_t designs, bool is_abridged, const Wishes& wishes) {
   const std::set<std::string> subjects = subjects_of(records);
   std::string text = fmt::format("# {}{}\n", subjects.size() == 1 ? *subjects.begin() + " on " : "",
                                  counted(static_cast<std::int64_t>(designs), "design"));
   const auto any_has = [&](const char* field) {
     return std::ranges::any_of(records, [&](const Json* record) { return record->contains(field); });
   };
-  if (any_has("winner")) text += "# each row has the fastest algorithm; JSON and CSV have them all\n";
+  if (is_abridged)
+    text += fmt::format("# each row has the fastest {}; JSON and CSV have the others\n",
+                        any_has("winner") ? "algorithm" : "layout");
   if (wishes.prices) {
     text += fmt::format(
         "# costs{}{}; * marks the Pareto front\n",
@@ -197,11 +210,9 @@ std::string subject_of(const Json& record) {
 }
 
 std::string sweep_text(const Json& records, std::size_t designs, const Wishes& wishes) {
-  Records shown;
-  for (const Json& record : records) {
-    if (record.value("winner", true)) shown.push_back(&record);
-  }
-  return preamble_of(shown, designs, wishes) + table_of(shown) + gaps_in_prices(shown) + verdicts_of(shown, wishes);
+  const Records shown = fastest_of_each_design(records);
+  return preamble_of(shown, designs, shown.size() < records.size(), wishes) + table_of(shown) + gaps_in_prices(shown) +
+         verdicts_of(shown, wishes);
 }
 
 }  // namespace collsim
