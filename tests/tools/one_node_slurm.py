@@ -52,23 +52,25 @@ def wait_until(is_so: Callable[[], object], what: str, seconds: float = 40) -> N
 
 
 def loopback_address() -> str | None:
-    """Slurm listens either everywhere, or on the address of the host's name."""
+    """Slurm listens either everywhere, or on the address of the host's name, which it looks up like this."""
     with contextlib.suppress(OSError):
-        address = socket.gethostbyname(socket.gethostname())
+        address = socket.getaddrinfo(socket.gethostname(), None, socket.AF_INET, flags=socket.AI_ADDRCONFIG)[0][4][0]
         if ipaddress.ip_address(address).is_loopback:
-            return address
+            return str(address)
     return None
 
 
 def become_localhost() -> None:
-    """Runs this script again under a host name of its own, if it needs one and may have one."""
-    if loopback_address() or socket.gethostname() == "localhost":
+    """Runs this script again with a host name and a network of its own, if it needs them and may have them."""
+    if loopback_address() or "IN_OWN_NETWORK" in os.environ:
         return
-    unshare = ["unshare", "--uts"] + ([] if os.getuid() == 0 else ["--map-current-user", "--keep-caps"])
-    rename = "import os, socket, sys; socket.sethostname('localhost'); os.execvp(sys.argv[1], sys.argv[1:])"
-    as_localhost = [*unshare, sys.executable, "-c", rename]
-    if subprocess.run([*as_localhost, "true"], stderr=subprocess.DEVNULL).returncode == 0:
-        os.execvp("unshare", [*as_localhost, sys.executable, *sys.argv])
+    # AI_ADDRCONFIG finds nothing on a host whose only address is 127.0.0.1.
+    setup = "hostname localhost && ip link set lo up && ip address add 127.0.0.2/8 dev lo"
+    as_user = [] if os.getuid() == 0 else ["--map-current-user", "--keep-caps"]
+    unshare = ["unshare", "--uts", "--net", *as_user, "sh", "-c", f'{setup} && exec "$@"', "sh"]
+    environment = dict(os.environ, PATH=PATH, IN_OWN_NETWORK="yes")
+    if subprocess.run([*unshare, "true"], env=environment, stderr=subprocess.DEVNULL).returncode == 0:
+        os.execvpe("unshare", [*unshare, sys.executable, *sys.argv], environment)
 
 
 def free_ports(address: str) -> tuple[int, int]:

@@ -85,6 +85,6 @@ class OnSlurm(ProgramTest):
 if __name__ == "__main__":
     become_localhost()
     if not loopback_address():
-        print("Slurm can't be kept to loopback: this host's name leads elsewhere, and can't be changed for one process")
+        print("Slurm can't be kept to loopback: this host's name does not lead there, and namespaces are not allowed")
         sys.exit(SKIPPED)
     unittest.main()
