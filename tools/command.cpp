@@ -74,7 +74,8 @@ std::vector<po::option> tokenise(const Command& command, const std::vector<std::
 
 void check_operands(const Command& command, const std::vector<std::string>& operands) {
   const std::size_t wanted = command.operands.size();
-  if (operands.size() == wanted) return;
+  const bool last_repeats = wanted > 0 && command.operands.back().ends_with("...");
+  if (operands.size() == wanted || (last_repeats && operands.size() > wanted)) return;
   const std::string cause = operands.size() < wanted ? fmt::format("{} is missing", command.operands[operands.size()])
                                                      : fmt::format("'{}' is one word too many", operands[wanted]);
   throw InputError{fmt::format("{}; write: {}, such as: {}", cause, usage(command), command.examples.front())};

@@ -16,6 +16,9 @@ Command synthesize_command();
 Command tune_command();
 Command export_command();
 Command plan_command();
+Command faults_command();
+Command check_command();
+Command calibrate_command();
 Command topology_command();
 Command list_command();
 
@@ -31,6 +34,9 @@ inline std::vector<Command> all_commands() {
       tune_command(),        //
       export_command(),      //
       plan_command(),        //
+      faults_command(),  //
+      check_command(),       //
+      calibrate_command(),   //
       topology_command(),    //
       list_command(),
   };

@@ -20,6 +20,7 @@
 #include "sim/topology/kinds.h"
 #include "tools/options.h"
 #include "tools/sizes.h"
+#include "tools/surroundings.h"
 
 namespace collsim {
 namespace {
@@ -70,6 +71,8 @@ Participants read_participants(const Arguments& arguments, const Topology& topol
   Lineup lineup{.seed = request.options.seed};
   if (const std::optional<Value> value = arguments.one(ranks_option)) {
     lineup.ranks = parse_rank_list(value->text, topology, value->where);
+  } else {
+    lineup.ranks = ranks_left_by_jobs(arguments, topology);
   }
   if (const std::optional<Value> value = arguments.one(placement_option)) lineup.order = read_order(*value, topology);
   if (const std::optional<Value> value = arguments.one(split_option)) {
@@ -178,6 +181,7 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
           sizes,
           rank_options(),
           topology_options(),
+          surroundings_options(),
           simulation_options(),
           output_options(format)};
 }
@@ -203,6 +207,7 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
     request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
   }
 
+  request.options.surroundings = read_surroundings(arguments, topology, request.library);
   request.participants = read_participants(arguments, topology, request);
   if (const std::optional<Value> value = arguments.one(matrix_option)) {
     request.matrix = read_matrix(value->text, request.participants);

@@ -36,18 +36,6 @@ Answer execute(const Arguments& arguments) {
   return answer;
 }
 
-/// Those of `run`, but for the choice of algorithm.
-std::vector<OptionGroup> options() {
-  std::vector<OptionGroup> groups = request_options();
-  for (OptionGroup& group : groups) {
-    std::erase_if(group.options, [](const Option& option) {
-      return option.name == algorithm_option.name || option.name == schedule_option.name || option.name == "matrix";
-    });
-    std::ranges::replace(group.options, file_option.name, file_option, &Option::name);
-  }
-  return groups;
-}
-
 }  // namespace
 
 Command synthesize_command() {
@@ -60,7 +48,7 @@ Command synthesize_command() {
           "takes 1 KiB, 1 MiB and 1 GiB; with --output, 1 GiB.",
       .examples = {"collsim synthesize ascend-910b-cut --library ideal",
                    "collsim synthesize dgx1-v100 --collective all-gather --cut 0:3 --size 256M"},
-      .option_groups = options(),
+      .option_groups = request_options_without({algorithm_option.name, schedule_option.name, "matrix"}, {file_option}),
       .execute = execute,
   };
 }

@@ -15,7 +15,7 @@ namespace collsim {
 class Engine {
  public:
   /// The schedule is not cut into chunks. The network must outlive the engine.
-  Engine(const Network& network, Schedule schedule, EngineSettings settings)
+  Engine(const Network& network, Schedule schedule, const EngineSettings& settings)
       : prepared_{network, std::move(schedule), settings.seed}, settings_{settings} {}
 
   const Schedule& schedule() const { return prepared_.schedule(); }
