@@ -6,7 +6,7 @@ namespace collsim {
 
 Json record_of(const StepResult& result) {
   const Training& training = result.training;
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const std::optional<double> days = result.days();
   Json record{{"job", result.job},
               {"step_s", result.step.value()},

@@ -36,7 +36,7 @@ std::string layout_table(const std::vector<StepResult>& results) {
   TextTable table{alignments};
   table.add_row(header);
   for (const StepResult& result : results) {
-    const Layout& layout = result.training.layout;
+    const ParallelLayout& layout = result.training.layout;
     std::vector<std::string> row;
     if (has_jobs) row.push_back(result.job);
     for (const int count :
@@ -67,7 +67,7 @@ std::string split_table(const StepResult& result) {
 
 std::string details(const Topology& topology, const StepResult& result) {
   const Training& training = result.training;
-  const Memory& memory = result.memory;
+  const GpuMemory& memory = result.memory;
   const std::string_view unit = training.model.totals ? "samples" : "tokens";
   std::string text =
       fmt::format("A step of {} {} takes {}: {} {} a second, or {:.0f} for each GPU, at an MFU of {}.",

@@ -11,7 +11,7 @@ namespace {
 /// takes three turns, and an activation two. The backward pass takes twice as many.
 constexpr double forward_turns = 7;
 
-Blocks buckets_of(const Training& training, const Gpu& gpu) {
+ModelBlocks buckets_of(const Training& training, const Gpu& gpu) {
   const ModelTotals& totals = *training.model.totals;
   const double samples = training.micro_tokens() / training.model.layers;
   const Bytes outputs = 2_B * totals.activations * samples;
@@ -65,10 +65,11 @@ void Block::add(const Block& other, double times) {
   working = std::max(working, other.working);
 }
 
-Blocks blocks_of(const Training& training, const Gpu& gpu) {
-  Blocks blocks = training.model.totals
-                      ? buckets_of(training, gpu)
-                      : transformer_blocks(training, training.has_fused_kernels() ? gpu : gpu.with_stock_kernels());
+ModelBlocks blocks_of(const Training& training, const Gpu& gpu) {
+  ModelBlocks blocks =
+      training.model.totals
+          ? buckets_of(training, gpu)
+          : transformer_blocks(training, training.has_fused_kernels() ? gpu : gpu.with_stock_kernels());
   // The GPUs of a stage wait for each other. Measured times have that in them.
   const double straggling = training.measured ? 1 : gpu.slowest_of(training.layout.stage_gpus());
   for (Block* block : {&blocks.embedding, &blocks.layer, &blocks.head}) {
@@ -83,7 +84,7 @@ Blocks blocks_of(const Training& training, const Gpu& gpu) {
   return blocks;
 }
 
-std::vector<Chunk> chunks_of(const Training& training, const Blocks& blocks) {
+std::vector<Chunk> chunks_of(const Training& training, const ModelBlocks& blocks) {
   const std::vector<int> layers = layers_of_chunks(training);
   std::vector<Chunk> chunks(layers.size());
   const auto add = [](Chunk& chunk, const Block& block, int count) {

@@ -57,13 +57,13 @@ struct Block {
 };
 
 /// All layers are alike.
-struct Blocks {
+struct ModelBlocks {
   Block embedding;
   Block layer;
   Block head;  ///< The logits and the loss.
 };
 
-Blocks blocks_of(const Training& training, const Gpu& gpu);
+ModelBlocks blocks_of(const Training& training, const Gpu& gpu);
 
 /// A run of blocks that one stage holds.
 struct Chunk {
@@ -72,6 +72,6 @@ struct Chunk {
 };
 
 /// They point into `blocks`.
-std::vector<Chunk> chunks_of(const Training& training, const Blocks& blocks);
+std::vector<Chunk> chunks_of(const Training& training, const ModelBlocks& blocks);
 
 }  // namespace collsim

@@ -85,7 +85,7 @@ class JobReader {
     throw InputError{fields_.find(key) != nullptr ? fields_.find(key)->where() : job_.where, cause};
   }
 
-  Model totals(Bytes gradient_bytes) const {
+  ModelShape totals(Bytes gradient_bytes) const {
     const ModelTotals totals{read_large_number(fields_.required("parameters")),
                              read_large_number(fields_.required("forward_flops")),
                              read_large_number(fields_.required("activations"))};
@@ -98,15 +98,15 @@ class JobReader {
     return {.layers = static_cast<int>(buckets), .totals = totals};
   }
 
-  Model transformer() const {
-    Model model{.layers = yaml::read_count(fields_.required("layers"), most_layers),
-                .hidden = yaml::read_count(fields_.required("hidden"), widest),
-                .heads = yaml::read_count(fields_.required("heads"), widest),
-                .vocab = count("vocab", widest).value_or(51200),
-                .seq_len = count("seq_len", widest).value_or(2048),
-                .gated_mlp = fields_.flag("gated_mlp"),
-                .experts = count("experts", widest, 0).value_or(0),
-                .shared_ffn_hidden = count("shared_ffn_hidden", widest, 0).value_or(0)};
+  ModelShape transformer() const {
+    ModelShape model{.layers = yaml::read_count(fields_.required("layers"), most_layers),
+                     .hidden = yaml::read_count(fields_.required("hidden"), widest),
+                     .heads = yaml::read_count(fields_.required("heads"), widest),
+                     .vocab = count("vocab", widest).value_or(51200),
+                     .seq_len = count("seq_len", widest).value_or(2048),
+                     .gated_mlp = fields_.flag("gated_mlp"),
+                     .experts = count("experts", widest, 0).value_or(0),
+                     .shared_ffn_hidden = count("shared_ffn_hidden", widest, 0).value_or(0)};
     model.ffn_hidden = count("ffn_hidden", widest).value_or(4 * model.hidden);
     model.kv_heads = count("kv_heads", widest).value_or(model.heads);
     model.head_dim = count("head_dim", widest).value_or((model.hidden + model.heads - 1) / model.heads);
@@ -121,7 +121,7 @@ class JobReader {
   }
 
   void read_layout() {
-    Layout& layout = job_.training.layout;
+    ParallelLayout& layout = job_.training.layout;
     layout = {.tp = count("tp", most_gpus).value_or(1),
               .pp = count("pp", most_gpus).value_or(1),
               .dp = count("dp", most_gpus).value_or(1),

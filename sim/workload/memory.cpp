@@ -24,7 +24,7 @@ Bytes most_kept(const Training& training, std::span<const Chunk> chunks, int sta
   return most;
 }
 
-double largest_block(const Layout& layout, std::span<const Chunk> chunks, int stage) {
+double largest_block(const ParallelLayout& layout, std::span<const Chunk> chunks, int stage) {
   double largest = 0;
   for (int chunk = stage; chunk < layout.chunks(); chunk += layout.pp) {
     for (const Block* block : chunks[chunk].blocks)
@@ -33,8 +33,8 @@ double largest_block(const Layout& layout, std::span<const Chunk> chunks, int st
   return largest;
 }
 
-Memory memory_of_stage(const Training& training, std::span<const Chunk> chunks, int stage) {
-  const Layout& layout = training.layout;
+GpuMemory memory_of_stage(const Training& training, std::span<const Chunk> chunks, int stage) {
+  const ParallelLayout& layout = training.layout;
   const Block whole = stage_of(layout, chunks, stage);
   const double all = whole.dense_parameters + whole.expert_parameters;
   const double own = own_parameters(training, whole);
@@ -48,7 +48,7 @@ Memory memory_of_stage(const Training& training, std::span<const Chunk> chunks, 
 
 }  // namespace
 
-Block stage_of(const Layout& layout, std::span<const Chunk> chunks, int stage) {
+Block stage_of(const ParallelLayout& layout, std::span<const Chunk> chunks, int stage) {
   Block whole;
   for (int chunk = stage; chunk < layout.chunks(); chunk += layout.pp) whole.add(chunks[chunk].whole);
   return whole;
@@ -59,10 +59,10 @@ double own_parameters(const Training& training, const Block& block) {
          block.expert_parameters / expert_copies(training).shards;
 }
 
-Memory memory_of(const Training& training, std::span<const Chunk> chunks) {
-  Memory fullest;
+GpuMemory memory_of(const Training& training, std::span<const Chunk> chunks) {
+  GpuMemory fullest;
   for (int stage = 0; stage < training.layout.pp; ++stage) {
-    const Memory memory = memory_of_stage(training, chunks, stage);
+    const GpuMemory memory = memory_of_stage(training, chunks, stage);
     if (memory.total() > fullest.total()) fullest = memory;
   }
   return fullest;

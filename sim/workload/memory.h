@@ -7,7 +7,7 @@
 
 namespace collsim {
 
-struct Memory {
+struct GpuMemory {
   Bytes weights;
   Bytes gradients;
   Bytes optimizer;
@@ -19,11 +19,11 @@ struct Memory {
 };
 
 /// All the chunks of a stage, as one block.
-Block stage_of(const Layout& layout, std::span<const Chunk> chunks, int stage);
+Block stage_of(const ParallelLayout& layout, std::span<const Chunk> chunks, int stage);
 
 /// The parameters of a block whose optimiser state one GPU holds.
 double own_parameters(const Training& training, const Block& block);
 
-Memory memory_of(const Training& training, std::span<const Chunk> chunks);
+GpuMemory memory_of(const Training& training, std::span<const Chunk> chunks);
 
 }  // namespace collsim

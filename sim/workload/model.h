@@ -15,7 +15,7 @@ struct ModelTotals {
 };
 
 /// A decoder-only transformer, unless it has `totals`.
-struct Model {
+struct ModelShape {
   std::string name;
   int layers = 1;
   int hidden = 1;

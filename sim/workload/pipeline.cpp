@@ -4,7 +4,7 @@
 
 namespace collsim {
 
-std::vector<Visit> visits_of_stage(const Layout& layout, int micro_batches, int stage) {
+std::vector<Visit> visits_of_stage(const ParallelLayout& layout, int micro_batches, int stage) {
   // Micro-batches go through each chunk in rounds of pp, or of a few more where pp does not divide them.
   const int rounds = std::max(micro_batches / layout.pp, 1);
   std::vector<Visit> forward;

@@ -15,7 +15,7 @@ struct Visit {
   bool is_backward = false;
 };
 
-std::vector<Visit> visits_of_stage(const Layout& layout, int micro_batches, int stage);
+std::vector<Visit> visits_of_stage(const ParallelLayout& layout, int micro_batches, int stage);
 
 /// What a GPU sends on after a visit. Each tensor rank sends its own part, whether or not the sequence is split.
 inline Bytes handover_size(const Training& training) {

@@ -77,9 +77,9 @@ class StepBuilder {
 
   TaskGraph& graph_;
   const Training& training_;
-  const Layout& layout_;
+  const ParallelLayout& layout_;
   const Gpu& gpu_;
-  Blocks blocks_;
+  ModelBlocks blocks_;
   std::vector<Chunk> chunks_;
   std::vector<Stage> stages_;
   TaskRoles roles_;

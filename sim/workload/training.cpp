@@ -16,7 +16,7 @@ Copies copies_of(const Training& training, int stride) {
   return {stride, shards, count / shards};
 }
 
-Misfit tensor_misfit(const Model& model, const Layout& layout) {
+Misfit tensor_misfit(const ModelShape& model, const ParallelLayout& layout) {
   if (model.heads % layout.tp != 0)
     return fmt::format("tp {} does not divide the {} heads; choose a tp that does", layout.tp, model.heads);
   if (model.kv_heads % layout.tp != 0 && layout.tp % model.kv_heads != 0)
@@ -29,7 +29,7 @@ Misfit tensor_misfit(const Model& model, const Layout& layout) {
 }
 
 Misfit expert_misfit(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const int experts = training.model.experts;
   if (experts == 0)
     return layout.ep == 1 ? Misfit{} : fmt::format("ep is {}, and the model has no experts; set ep to 1", layout.ep);
@@ -43,7 +43,7 @@ Misfit expert_misfit(const Training& training) {
 }
 
 Misfit pipeline_misfit(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const int layers = training.model.layers;
   const std::vector<int>& listed = training.stage_layers;
   if (layout.pp == 1 && layout.virtual_stages > 1) return "virtual_stages needs a pipeline; raise pp, or set it to 1";
@@ -63,7 +63,7 @@ Misfit pipeline_misfit(const Training& training) {
 }
 
 Misfit data_misfit(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const std::int64_t at_once = std::int64_t{layout.dp} * layout.micro_batch;
   if (training.global_batch % at_once != 0) {
     return fmt::format("dp {} x micro_batch {} does not divide global_batch {}; a global_batch of {} would do",
@@ -100,7 +100,7 @@ std::vector<int> layers_of_chunks(const Training& training) {
 }
 
 std::optional<std::string> misfit_of(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   if (training.model.totals && layout.gpus() != layout.dp)
     return "a model that is given by its totals can only be data parallel; set tp, pp and cp to 1";
   if (Misfit misfit = tensor_misfit(training.model, layout)) return misfit;

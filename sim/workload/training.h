@@ -33,7 +33,7 @@ inline constexpr auto shardings = std::to_array<Named<Sharding>>({{"none", Shard
                                                                   {"fsdp", Sharding::full}});
 
 /// What a search can choose. GPUs are numbered as in Megatron: tensor fastest, then context, data and pipeline.
-struct Layout {
+struct ParallelLayout {
   int tp = 1;
   int pp = 1;
   int dp = 1;
@@ -62,12 +62,12 @@ struct LayerTimes {
 };
 
 struct Training {
-  Model model;
+  ModelShape model;
   Precision dtype = Precision::bf16;
   bool flash_attention = true;
   bool fp32_gradients = false;
   int global_batch = 1;
-  Layout layout;
+  ParallelLayout layout;
   std::vector<int> stage_layers;  ///< For each chunk; empty to divide them as evenly as can be.
   std::optional<LayerTimes> measured;
   // Where these are absent, the functions below follow the frameworks.

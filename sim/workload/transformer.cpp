@@ -240,8 +240,8 @@ class Transformer {
   }
 
   const Training& training_;
-  const Model& model_;
-  const Layout& layout_;
+  const ModelShape& model_;
+  const ParallelLayout& layout_;
   const Gpu& gpu_;
   double tokens_;
   double residual_numbers_;
@@ -250,13 +250,13 @@ class Transformer {
 
 }  // namespace
 
-Blocks transformer_blocks(const Training& training, const Gpu& gpu) {
+ModelBlocks transformer_blocks(const Training& training, const Gpu& gpu) {
   const Transformer transformer{training, gpu};
   return {transformer.embedding(), transformer.layer(), transformer.head()};
 }
 
 Bytes residual_size(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   return 2_B * training.micro_tokens() * training.model.hidden / (layout.sequence_parallel ? layout.tp : 1);
 }
 

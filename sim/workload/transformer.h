@@ -5,7 +5,7 @@
 
 namespace collsim {
 
-Blocks transformer_blocks(const Training& training, const Gpu& gpu);
+ModelBlocks transformer_blocks(const Training& training, const Gpu& gpu);
 
 /// What one GPU has of the activations between two layers, for one micro-batch.
 Bytes residual_size(const Training& training);

@@ -58,7 +58,7 @@ class Loader {
   }
 
  private:
-  yaml::Value as_ours(yaml::Value document) {
+  yaml::Value as_ours(const yaml::Value& document) {
     if (document.shape != yaml::Shape::map)
       throw InputError{document.where(), "a workload is a map of keys, such as 'model: llama-3.1-8b' or 'layers: 32'"};
     return is_hugging_face(document) ? from_hugging_face(document, reader_) : document;

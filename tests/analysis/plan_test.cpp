@@ -99,7 +99,7 @@ TEST(Plan, TheSplitAddsUpToTheStep) {
 TEST(Plan, OneDegradedLinkSlowsEveryReplica) {
   Topology topology = ranks(4);
   Faults{topology}.degrade("3=0.5", {});
-  const StepResult result = step_on(topology, "tp: 1\npp: 1\nglobal_batch: 4\noverlap: false");
+  const StepResult result = step_on(topology, "tp: 1\npp: 1\nglobal_batch: 4\noverlap: false\nsharding: optimizer");
   EXPECT_THAT(result.split.on(Axis::data), IsCloseTo(2 * gradients * 3 / 4 / 25_GBps));
 }
 
@@ -188,7 +188,8 @@ TEST(StepFit, FindsTheEfficiencyThatMadeTheSteps) {
   ASSERT_EQ(fit.figures.size(), 1);
   EXPECT_NEAR(fit.figures[0].value, 0.6, 0.002);
   for (const StepErrors& errors : fit.errors) {
-    EXPECT_LT(errors.before, -0.2);
+    // Products are over a third of the time, and would take a third less.
+    EXPECT_LT(errors.before, -1.0 / 9);
     EXPECT_NEAR(errors.left_out, 0, 0.005);
   }
 }

@@ -31,19 +31,19 @@ TEST(Workloads, BundledModelsHaveTheSizesThatTheyAreKnownBy) {
 
 // Equation 7 of Korthikanti et al. (2022), for each token.
 TEST(Workloads, FlopsAreCountedAsMegatronCountsThem) {
-  const Model model = load_workload("gpt3-175b").jobs.front().training.model;
+  const ModelShape model = load_workload("gpt3-175b").jobs.front().training.model;
   const double h = 12288;
   EXPECT_NEAR(model.flops_per_token(), 72 * 96 * h * h * (1 + 2048 / (6 * h) + 51200 / (12 * h * 96)), 1);
 }
 
 TEST(Workloads, AHuggingFaceConfigGivesTheShape) {
-  const Model model = job_in(R"({
+  const ModelShape model = job_in(R"({
 	"architectures": ["MixtralForCausalLM"], "hidden_act": "silu", "hidden_size": 64, "intermediate_size": 96,
 	"max_position_embeddings": 32768, "num_attention_heads": 4, "num_experts_per_tok": 2, "num_hidden_layers": 3,
 	"num_key_value_heads": 2, "num_local_experts": 8, "head_dim": null, "rope_scaling": {"factor": 8.0},
 	"tie_word_embeddings": false, "vocab_size": 1000
 })")
-                          .training.model;
+                               .training.model;
   EXPECT_EQ(model.parameters(), 3 * (2 * 64 * 64 + 2 * 64 * 32 + 64 * 8 + 8 * 3 * 64 * 96) + 2 * 1000 * 64);
   EXPECT_EQ(model.seq_len, 8192);
   EXPECT_THAT([] { job_in(R"({"model_type": "resnet"})"); }, is_refused_with("num_hidden_layers"));
@@ -79,7 +79,7 @@ TEST(Layouts, TheEndsOfAPipelineGetFewerLayers) {
   EXPECT_THAT(layers_of_chunks(training), ElementsAre(4, 4, 4, 3));
 }
 
-Training gpt3(const Layout& layout) {
+Training gpt3(const ParallelLayout& layout) {
   Training training = load_workload("gpt3-175b").jobs.front().training;
   training.flash_attention = false;
   training.layout = layout;
@@ -88,7 +88,7 @@ Training gpt3(const Layout& layout) {
 
 // Table 2 of Korthikanti et al. (2022), in units of sbh.
 TEST(Memory, ALayerKeepsWhatMegatronKeeps) {
-  const auto kept = [](const Layout& layout) {
+  const auto kept = [](const ParallelLayout& layout) {
     return blocks_of(gpt3(layout), Gpu{Topology{}}).layer.kept.value() / 2048 / 12288;
   };
   const double scores = 5.0 * 96 * 2048 / 12288;
@@ -99,9 +99,9 @@ TEST(Memory, ALayerKeepsWhatMegatronKeeps) {
   EXPECT_DOUBLE_EQ(kept({.tp = 8, .recompute = Recompute::full}), 2);
 }
 
-Memory memory_in(const Layout& layout) {
+GpuMemory memory_in(const ParallelLayout& layout) {
   const Training training = gpt3(layout);
-  const Blocks blocks = blocks_of(training, Gpu{Topology{}});
+  const ModelBlocks blocks = blocks_of(training, Gpu{Topology{}});
   return memory_of(training, chunks_of(training, blocks));
 }
 
@@ -115,7 +115,7 @@ TEST(Memory, TheFirstStageKeepsAMicroBatchForEachStage) {
 // Figure 1 of Rajbhandari et al. (2020). Whole copies of two layers come on top of what is sharded.
 TEST(Memory, ShardingDividesWhatZeroDivides) {
   const auto per_parameter = [](Sharding sharding) {
-    const Memory memory = memory_in({.dp = 64, .sharding = sharding});
+    const GpuMemory memory = memory_in({.dp = 64, .sharding = sharding});
     return (memory.total() - memory.activations).value() / gpt3({}).model.parameters();
   };
   EXPECT_NEAR(per_parameter(Sharding::none), 16, 1e-9);

@@ -23,7 +23,7 @@ class CallTimer {
  public:
   /// The network must outlive it.
   CallTimer(const Network& network, LibraryOptions library, SimulationOptions options)
-      : network_{network}, library_{std::move(library)}, options_{options} {}
+      : network_{network}, library_{std::move(library)}, options_{std::move(options)} {}
 
   const Network& network() const { return network_; }
   const SimulationOptions& options() const { return options_; }

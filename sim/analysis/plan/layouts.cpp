@@ -31,29 +31,35 @@ class Choices {
  public:
   Choices(const TrainingJob& job, int gpus) : job_{job}, model_{job.training.model}, gpus_{gpus} {}
 
-  std::vector<Layout> all(int domain, int global_batch) && {
+  std::vector<ParallelLayout> all(int domain, int global_batch) && {
     const bool is_transformer = !model_.totals;
-    vary("tp", &Layout::tp, [&](const Layout&) { return divisors(gpus_, is_transformer ? widest_tp(domain) : 1); });
-    vary("cp", &Layout::cp, [&](const Layout&) {
+    vary("tp", &ParallelLayout::tp,
+         [&](const ParallelLayout&) { return divisors(gpus_, is_transformer ? widest_tp(domain) : 1); });
+    vary("cp", &ParallelLayout::cp, [&](const ParallelLayout&) {
       return divisors(gpus_, std::clamp(model_.seq_len / shortest_context, 1, most_context_ranks));
     });
-    vary("pp", &Layout::pp, [&](const Layout&) { return divisors(gpus_, is_transformer ? deepest_pp() : 1); });
-    vary("dp", &Layout::dp,
-         [&](const Layout& layout) { return std::vector{std::max(gpus_ / layout.tp / layout.cp / layout.pp, 1)}; });
-    std::erase_if(layouts_,
-                  [&](const Layout& layout) { return 1.0 * layout.tp * layout.cp * layout.pp * layout.dp != gpus_; });
-    vary("ep", &Layout::ep, [&](const Layout&) { return divisors(std::max(model_.experts, 1), gpus_); });
-    vary("micro_batch", &Layout::micro_batch,
-         [&](const Layout& layout) { return micro_batches(layout, global_batch); });
-    vary("virtual_stages", &Layout::virtual_stages, [&](const Layout& layout) { return virtual_stages(layout); });
-    vary("sequence_parallel", &Layout::sequence_parallel,
-         [](const Layout& layout) { return std::array{layout.tp > 1}; });
-    vary("recompute", &Layout::recompute, [&](const Layout&) {
+    vary("pp", &ParallelLayout::pp,
+         [&](const ParallelLayout&) { return divisors(gpus_, is_transformer ? deepest_pp() : 1); });
+    vary("dp", &ParallelLayout::dp, [&](const ParallelLayout& layout) {
+      return std::vector{std::max(gpus_ / layout.tp / layout.cp / layout.pp, 1)};
+    });
+    std::erase_if(layouts_, [&](const ParallelLayout& layout) {
+      return 1.0 * layout.tp * layout.cp * layout.pp * layout.dp != gpus_;
+    });
+    vary("ep", &ParallelLayout::ep,
+         [&](const ParallelLayout&) { return divisors(std::max(model_.experts, 1), gpus_); });
+    vary("micro_batch", &ParallelLayout::micro_batch,
+         [&](const ParallelLayout& layout) { return micro_batches(layout, global_batch); });
+    vary("virtual_stages", &ParallelLayout::virtual_stages,
+         [&](const ParallelLayout& layout) { return virtual_stages(layout); });
+    vary("sequence_parallel", &ParallelLayout::sequence_parallel,
+         [](const ParallelLayout& layout) { return std::array{layout.tp > 1}; });
+    vary("recompute", &ParallelLayout::recompute, [&](const ParallelLayout&) {
       // Flash attention keeps no scores, so there is nothing to select.
       return job_.training.flash_attention ? std::vector{Recompute::none, Recompute::full}
                                            : std::vector{Recompute::none, Recompute::selective, Recompute::full};
     });
-    vary("sharding", &Layout::sharding, [](const Layout& layout) {
+    vary("sharding", &ParallelLayout::sharding, [](const ParallelLayout& layout) {
       return layout.pp == 1 && layout.dp * layout.cp > 1 ? std::vector{Sharding::optimizer, Sharding::full}
                                                          : std::vector{Sharding::optimizer};
     });
@@ -62,10 +68,10 @@ class Choices {
 
  private:
   template <typename Value, typename Values>
-  void vary(std::string_view key, Value Layout::*field, const Values& values_for) {
+  void vary(std::string_view key, Value ParallelLayout::*field, const Values& values_for) {
     if (!job_.open.contains(key)) return;
-    std::vector<Layout> varied;
-    for (const Layout& layout : layouts_) {
+    std::vector<ParallelLayout> varied;
+    for (const ParallelLayout& layout : layouts_) {
       for (const Value value : values_for(layout)) varied.emplace_back(layout).*field = value;
     }
     layouts_ = std::move(varied);
@@ -78,7 +84,7 @@ class Choices {
   int widest_tp(int domain) const { return are_given("pp", "dp") ? gpus_ : std::min(domain, model_.kv_heads); }
   int deepest_pp() const { return are_given("tp", "dp") ? gpus_ : std::min(model_.layers, most_stages); }
 
-  std::vector<int> micro_batches(const Layout& layout, int global_batch) const {
+  std::vector<int> micro_batches(const ParallelLayout& layout, int global_batch) const {
     std::vector<int> sizes{1};
     for (int size = 2; size <= most_micro_tokens / (model_.seq_len / layout.cp + 1) + 1; size *= 2) {
       if (global_batch / layout.dp % size == 0) sizes.push_back(size);
@@ -87,7 +93,7 @@ class Choices {
   }
 
   /// For each size of chunk, the fewest that hold the layers.
-  std::vector<int> virtual_stages(const Layout& layout) const {
+  std::vector<int> virtual_stages(const ParallelLayout& layout) const {
     std::vector<int> counts{1};
     const auto largest_chunk = [&](int count) { return (model_.layers - 1) / layout.pp / count; };
     for (int count = 2; count <= most_virtual_stages && layout.pp > 1; ++count) {
@@ -97,13 +103,13 @@ class Choices {
   }
 
   const TrainingJob& job_;
-  const Model& model_;
+  const ModelShape& model_;
   int gpus_;
-  std::vector<Layout> layouts_{job_.training.layout};
+  std::vector<ParallelLayout> layouts_{job_.training.layout};
 };
 
 std::string count_misfit(const TrainingJob& job, int gpus) {
-  const Layout& layout = job.training.layout;
+  const ParallelLayout& layout = job.training.layout;
   std::string given;
   for (const auto& [key, value] :
        {std::pair{"tp", layout.tp}, {"pp", layout.pp}, {"dp", layout.dp}, {"cp", layout.cp}}) {
@@ -132,17 +138,17 @@ Training with_batch(const TrainingJob& job, int gpus) {
   return training;
 }
 
-std::vector<Layout> layouts_of(const TrainingJob& job, int gpus, int domain) {
+std::vector<ParallelLayout> layouts_of(const TrainingJob& job, int gpus, int domain) {
   Training training = with_batch(job, gpus);
-  std::vector<Layout> layouts = Choices{job, gpus}.all(domain, training.global_batch);
+  std::vector<ParallelLayout> layouts = Choices{job, gpus}.all(domain, training.global_batch);
   if (layouts.empty()) throw InputError{job.where, count_misfit(job, gpus)};
-  const auto misfit = [&](const Layout& layout) {
+  const auto misfit = [&](const ParallelLayout& layout) {
     training.layout = layout;
     return misfit_of(training);
   };
-  const Layout plainest = layouts.front();
+  const ParallelLayout plainest = layouts.front();
   const bool is_search = layouts.size() > 1;
-  std::erase_if(layouts, [&](const Layout& layout) { return misfit(layout).has_value(); });
+  std::erase_if(layouts, [&](const ParallelLayout& layout) { return misfit(layout).has_value(); });
   if (!layouts.empty()) return layouts;
   const std::string preface = is_search ? fmt::format("no layout divides over {} GPUs. For one, ", gpus) : "";
   throw InputError{job.where, preface + misfit(plainest).value_or("")};

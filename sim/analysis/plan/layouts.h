@@ -12,6 +12,6 @@ Training with_batch(const TrainingJob& job, int gpus);
 
 /// All that use exactly `gpus` and have no misfit. Tensor parallelism stays within `domain` GPUs unless it is given.
 /// Throws an InputError if there is none.
-std::vector<Layout> layouts_of(const TrainingJob& job, int gpus, int domain);
+std::vector<ParallelLayout> layouts_of(const TrainingJob& job, int gpus, int domain);
 
 }  // namespace collsim

@@ -24,10 +24,12 @@ constexpr int most_of_a_family = 2;
 constexpr int least_domain = 8;
 
 /// Layouts that divide the GPUs in the same way.
-auto family_of(const Layout& layout) { return std::tuple{layout.tp, layout.pp, layout.cp, layout.ep, layout.sharding}; }
+auto family_of(const ParallelLayout& layout) {
+  return std::tuple{layout.tp, layout.pp, layout.cp, layout.ep, layout.sharding};
+}
 
-std::string memory_advice(const Training& training, const Memory& memory) {
-  const Layout& layout = training.layout;
+std::string memory_advice(const Training& training, const GpuMemory& memory) {
+  const ParallelLayout& layout = training.layout;
   if (memory.activations > memory.total() / 2) {
     if (layout.micro_batch > 1) return "lower micro_batch, or recompute more";
     return layout.recompute == Recompute::full ? "raise tp or cp" : "set recompute to full, or raise tp or cp";
@@ -37,7 +39,7 @@ std::string memory_advice(const Training& training, const Memory& memory) {
   return fmt::format("set sharding to {}, or raise tp or pp", layout.sharding == Sharding::none ? "optimizer" : "full");
 }
 
-std::string memory_text(const Memory& memory, Bytes capacity) {
+std::string memory_text(const GpuMemory& memory, Bytes capacity) {
   return fmt::format("needs {} on a GPU that has {} (weights {}, gradients {}, optimiser {}, activations {})",
                      readable(memory.total()), readable(capacity), readable(memory.weights), readable(memory.gradients),
                      readable(memory.optimizer), readable(memory.activations));
@@ -61,7 +63,7 @@ class Search {
       throw InputError{job_.where,
                        fmt::format("the GPUs of {} have no fp8; set dtype to bf16", timer_.network().topology().name)};
     }
-    const std::vector<Layout> layouts =
+    const std::vector<ParallelLayout> layouts =
         layouts_of(job_, static_cast<int>(ranks_.size()), std::max(reach_.domain, least_domain));
     if (layouts.size() > 1) return best_of(that_fit(layouts), count);
     require_room(layouts.front());
@@ -69,12 +71,12 @@ class Search {
   }
 
  private:
-  using Shortlist = std::multimap<Duration, Layout>;
+  using Shortlist = std::multimap<Duration, ParallelLayout>;
 
-  void require_room(const Layout& layout) {
+  void require_room(const ParallelLayout& layout) {
     training_.layout = layout;
-    const Blocks blocks = blocks_of(training_, gpu_);
-    const Memory memory = memory_of(training_, chunks_of(training_, blocks));
+    const ModelBlocks blocks = blocks_of(training_, gpu_);
+    const GpuMemory memory = memory_of(training_, chunks_of(training_, blocks));
     if (memory.least() > capacity_) {
       throw InputError{job_.where, fmt::format("this layout does not fit in memory: it {}; {}",
                                                memory_text(memory, capacity_), memory_advice(training_, memory))};
@@ -85,14 +87,14 @@ class Search {
     }
   }
 
-  Shortlist that_fit(std::span<const Layout> layouts) {
+  Shortlist that_fit(std::span<const ParallelLayout> layouts) {
     Shortlist shortlist;
-    Memory smallest{.weights = Bytes::infinite()};
-    for (const Layout& layout : layouts) {
+    GpuMemory smallest{.weights = Bytes::infinite()};
+    for (const ParallelLayout& layout : layouts) {
       training_.layout = layout;
-      const Blocks blocks = blocks_of(training_, gpu_);
+      const ModelBlocks blocks = blocks_of(training_, gpu_);
       const std::vector<Chunk> chunks = chunks_of(training_, blocks);
-      const Memory memory = memory_of(training_, chunks);
+      const GpuMemory memory = memory_of(training_, chunks);
       if (memory.total() < smallest.total()) smallest = memory;
       if (memory.total() <= capacity_ * usable_memory)
         shortlist.emplace(hopeful_step(training_, chunks, gpu_, reach_), layout);
@@ -132,7 +134,7 @@ class Search {
     return plan;
   }
 
-  StepResult timed(const Layout& layout) {
+  StepResult timed(const ParallelLayout& layout) {
     training_.layout = layout;
     StepResult result = time_step(training_, ranks_, timer_);
     result.job = job_.name;

@@ -26,7 +26,7 @@ struct StepResult {
   Training training;  ///< With nothing left open.
   Duration step;
   StepSplit split;
-  Memory memory;
+  GpuMemory memory;
   double mfu = 0;  ///< The model's FLOPs, over what the GPUs could do at their peak for its dtype.
   std::optional<double> tokens;
   std::optional<Duration> alone;  ///< Where there are several jobs: its step without the others.

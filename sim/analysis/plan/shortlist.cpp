@@ -84,7 +84,7 @@ class Estimate {
   }
 
   const Training& training_;
-  const Layout& layout_;
+  const ParallelLayout& layout_;
   const Gpu& gpu_;
   const Reach& reach_;
 };

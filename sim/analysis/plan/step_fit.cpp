@@ -47,7 +47,7 @@ Response response_of(const MeasuredStep& measured, std::span<const FittedFigure>
   CallTimer timer{network, {}, {.is_quiet = true}};
   const std::vector<Rank> ranks = working_ranks(topology);
   const auto gpus = static_cast<int>(ranks.size());
-  const std::vector<Layout> layouts = layouts_of(measured.job, gpus, gpus);
+  const std::vector<ParallelLayout> layouts = layouts_of(measured.job, gpus, gpus);
   if (layouts.size() > 1) throw InputError{measured.job.where, "a measured step needs its whole layout"};
   Training training = with_batch(measured.job, gpus);
   training.layout = layouts.front();

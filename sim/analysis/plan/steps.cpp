@@ -21,7 +21,7 @@ constexpr double steps_together = 3;
 constexpr Duration longest_step{1e6};
 
 double passes_of(const Training& training) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const int pieces = layout.scatters_every_micro_batch() ? training.model.layers + 2 : layout.chunks();
   return 2.0 * pieces * training.micro_batches() + 2.0 * training.model.layers;
 }
@@ -48,7 +48,7 @@ Timed simulated(const Training& training, const Gpu& gpu, std::span<const Rank> 
 
 /// Goes on in a straight line from two steps of fewer micro-batches.
 Timed extrapolated(Training training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer) {
-  const Layout& layout = training.layout;
+  const ParallelLayout& layout = training.layout;
   const double more_rounds = static_cast<double>(training.micro_batches()) / layout.pp - rounds_to_settle;
   const auto with_rounds = [&](int rounds) {
     training.global_batch = rounds * layout.pp * layout.dp * layout.micro_batch;
@@ -76,7 +76,7 @@ void set_time(StepResult& result, const Timed& timed, const Gpu& gpu) {
 
 StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer) {
   const Gpu gpu{timer.network().topology()};
-  const Blocks blocks = blocks_of(training, gpu);
+  const ModelBlocks blocks = blocks_of(training, gpu);
   const Duration a_layer = blocks.layer.backward.compute + blocks.head.backward.compute;
   if (a_layer * training.model.layers > longest_step)
     throw InputError{"one micro-batch would take weeks; check the model's widths and the GPU's figures"};
