@@ -53,7 +53,8 @@ std::string replay_trace(const Arguments& arguments, const Topology& topology, c
 std::string execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const Topology topology = read_topology(arguments);
-  const std::optional<Trace> trace = open_trace(arguments.operands[1], topology);
+  const std::optional<Trace> trace =
+      open_trace(arguments.operands[1], topology, read_library_name(arguments).value_or(topology.library));
   return trace ? replay_trace(arguments, topology, *trace, format) : replay_traffic(arguments, topology, format);
 }
 
@@ -70,8 +71,7 @@ Command replay_command() {
           "Or FILE is a Chakra trace (rank 0's; the others are found), a PyTorch profiler trace or a SimAI\n"
           "workload, plain or gzipped. Its compute times are kept, and its collectives run on TOPOLOGY.",
       .examples = {"collsim replay examples/two-leaves.yaml examples/traffic.csv",
-                   "collsim replay fat-tree examples/traffic.csv --set routing=ecmp --seed 7 --format json",
-                   "collsim replay dgx-h100 examples/simai-workload.txt --set nodes=4 --set nic_speed=200Gb/s"},
+                   "collsim replay fat-tree examples/traffic.csv --set routing=ecmp --seed 7 --format json"},
       .option_groups = {library_options(), topology_options(), surroundings_options(), simulation_options(),
                         output_options()},
       .execute = execute,

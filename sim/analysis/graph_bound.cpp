@@ -15,7 +15,7 @@ namespace collsim {
 namespace {
 
 /// The engine rounds a task to a picosecond, and takes times within one part in 10¹² for one instant.
-Duration less_rounding(Duration time) { return std::max(time * (1 - 1e-12) - Duration{1e-12}, Duration{}); }
+Duration less_rounding(Duration time) { return time * (1 - 1e-12) - Duration{1e-12}; }
 
 std::vector<Duration> call_bounds(const TaskGraph& graph, const Network& network, LibraryName library) {
   std::map<std::pair<GroupsId, Collective>, std::vector<CallId>> alike;
@@ -62,7 +62,7 @@ std::vector<Duration> task_bounds(const TaskGraph& graph, const Network& network
 
 }  // namespace
 
-Duration graph_bound(const TaskGraph& graph, const Network& network, LibraryName library) {
+GraphBound graph_bound(const TaskGraph& graph, const Network& network, LibraryName library) {
   const std::vector<Duration> least = task_bounds(graph, network, library);
   const Lists<TaskId> followers{least.size(), [&](const auto& add) {
                                   for_each_wait(graph, [&](TaskId waiter, TaskId awaited) { add(awaited, waiter); });
@@ -77,14 +77,15 @@ Duration graph_bound(const TaskGraph& graph, const Network& network, LibraryName
   Duration longest;
   for (std::size_t next = 0; next < ready.size(); ++next) {
     const TaskId task = ready[next];
-    const Duration end = less_rounding(starts[task] + least[task]);
+    const Duration end = std::max(starts[task], less_rounding(starts[task] + least[task]));
     longest = std::max(longest, end);
     for (const TaskId waiter : followers[task]) {
       starts[waiter] = std::max(starts[waiter], end);
       if (--unmet[waiter] == 0) ready.push_back(waiter);
     }
   }
-  return longest;
+  std::ranges::stable_sort(ready, {}, [&](TaskId task) { return starts[task]; });
+  return {longest, std::move(ready)};
 }
 
 }  // namespace collsim

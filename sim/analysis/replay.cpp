@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "sim/analysis/graph_bound.h"
 #include "sim/analysis/plan/graph_timing.h"
@@ -13,8 +14,11 @@
 namespace collsim {
 namespace {
 
-/// The same graph, in which no task starts before its actor and all the ranks of its call have joined.
-TaskGraph with_late_starts(TaskGraph graph, const Topology& topology) {
+/// So many tasks keep a GPU or a group's links as busy as any more would.
+constexpr std::size_t most_at_once = 64;
+
+/// Makes each task wait until its actor and all the ranks of its call have joined.
+void add_late_starts(TaskGraph& graph, const Topology& topology) {
   const auto last_to_join = [&](const std::vector<Rank>& ranks) {
     Duration latest;
     for (const Rank rank : ranks) latest = std::max(latest, topology.straggler(rank).joins);
@@ -38,7 +42,26 @@ TaskGraph with_late_starts(TaskGraph graph, const Topology& topology) {
     if (!delays.contains(start)) delays[start] = graph.add(graph.add_stream(clock), {.duration = start});
     graph.wait(task, delays[start]);
   }
-  return graph;
+}
+
+/// Each task that starts or ends changes the pace of all that share with it, so thousands that are ready at once would
+/// take quadratic time. Where that many streams open on one GPU or one group, they queue in `order`.
+void queue_crowds(TaskGraph& graph, std::span<const TaskId> order) {
+  struct Crowd {
+    std::set<StreamId> streams;
+    std::vector<TaskId> queue;  ///< The first task of each stream.
+  };
+  std::map<ActorId, Crowd> on_gpus;
+  std::map<GroupsId, Crowd> on_groups;
+  for (const TaskId id : order) {
+    const Task& task = graph.tasks()[id];
+    const StreamId stream = graph.stream_of(id);
+    if (!task.call && task.gpu_share == 0) continue;
+    auto& [streams, queue] = task.call ? on_groups[graph.calls()[*task.call].groups] : on_gpus[graph.actor_of(stream)];
+    if (!streams.insert(stream).second) continue;
+    if (queue.size() >= most_at_once) graph.wait(id, queue[queue.size() - most_at_once]);
+    queue.push_back(id);
+  }
 }
 
 /// For how long at least one of them runs.
@@ -114,22 +137,24 @@ TraceResult replay(const Topology& topology, const Trace& trace, const LibraryOp
         "leave out the @TIME"};
   }
   // Late ranks hold up the graph, and must not hold up each call again.
-  const std::optional<TaskGraph> delayed =
-      has_late_ranks(topology) ? std::optional{with_late_starts(trace.graph, topology)} : std::nullopt;
-  const TaskGraph& graph = delayed ? *delayed : trace.graph;
+  TaskGraph graph = trace.graph;
+  if (has_late_ranks(topology)) add_late_starts(graph, topology);
   Topology punctual = topology;
   for (auto& [rank, straggler] : punctual.stragglers) straggler.joins = {};
 
   const Network network{punctual};
   CallTimer timer{network, library, options};
-  const GraphTimes times = time_graph(graph, timer);
+  timer.time_calls(graph);  // This refuses groups that are not connected, which have no bound.
   const LibraryName name = library.name.value_or(topology.library);
+  const GraphBound bound = graph_bound(graph, network, name);
+  queue_crowds(graph, bound.order);
+  const GraphTimes times = time_graph(graph, timer);
   TraceResult replayed{.result = {.collective = "traffic",
                                   .algorithm = "replay",
                                   .library = std::string{name_of(library_names, name)},
                                   .ranks = trace.ranks,
                                   .time = times.end,
-                                  .bound = graph_bound(graph, network, name),
+                                  .bound = bound.time,
                                   .bound_reason = "a chain of computations and calls must wait for each other"}};
   count_calls(graph, replayed.result);
   split_time(trace, times, replayed);

@@ -137,6 +137,16 @@ class Chakra(TraceTest):
         nodes = [node(0, COMPUTE, micros=30), node(1, COMPUTE, micros=40), node(2, COMPUTE, micros=60, is_cpu_op=1)]
         self.assert_takes(70, 1, self.write_ranks(nodes))
 
+    def test_a_crowd_takes_the_sum_of_its_work(self) -> None:
+        self.assert_takes(sum(range(200)), 1, self.write_ranks([node(n, COMPUTE, micros=n) for n in range(200)]))
+
+    def test_ranks_relay_a_send_where_there_is_no_path(self) -> None:
+        links = ", ".join(f"{{between: [{rank}, {rank + 1}], bandwidth: 50GB/s, latency: 1us}}" for rank in (0, 1))
+        line = self.write("line.yaml", f"{{name: line, ranks: 3, links: [{links}]}}".encode())
+        name = self.write_ranks([node(0, SEND, comm_dst=2, comm_size=SIZE)], [node(0, COMPUTE)],
+                                [node(0, RECEIVE, comm_src=0), node(1, COMPUTE, [0], 30)])
+        self.assert_close(self.time_us("replay", line, name), 2 * (1 + ON_A_LINK) + 30)
+
     def test_faults_act(self) -> None:
         nodes = [node(0, COMPUTE, micros=100), all_reduce(1, [0]), all_reduce(2, [1])]
         for ranks in (1, 2):
@@ -155,9 +165,9 @@ class Chakra(TraceTest):
 
     def test_collectives_run_under_the_library(self) -> None:
         name = self.write_ranks(*[[all_reduce(0)]] * 8)
-        for options in ([], ["--env=NCCL_ALGO=Tree"], ["--library=ideal"]):
-            alone = self.time_us("run", "dgx-h100", f"--size={SIZE}", *options)
-            self.assertAlmostEqual(self.time_us("replay", "dgx-h100", name, *options), alone, delta=0.02 * alone)
+        for option in ("--seed=0", "--env=NCCL_ALGO=Tree", "--library=ideal"):
+            alone = self.time_us("run", "dgx-h100", f"--size={SIZE}", option)
+            self.assertAlmostEqual(self.time_us("replay", "dgx-h100", name, option), alone, delta=0.02 * alone)
 
     def test_ranks_that_do_not_match_are_refused(self) -> None:
         self.assert_bad(self.write_ranks([node(4, SEND, comm_dst=1, comm_size=1)]), "node 4", "rank 1", "missing")
@@ -180,7 +190,8 @@ class Chakra(TraceTest):
         self.assert_bad(self.write("short.bin", gzip.compress(whole)[:-9]), "gzip data is cut short")
         self.assert_bad(self.write("twice.et", chakra([all_reduce(0)] * 2)), "second node")
         self.assert_bad(self.write("empty.et", chakra([])), "no nodes")
-        self.assert_bad(self.write("other.gz", b"hello"), "does not start as a Chakra trace")
+        for name in (self.write("other.gz", b"hello"), self.write("other", b"PK" + bytes(20))):
+            self.assert_bad(name, "does not start as a Chakra trace")
 
 
 class Profiler(TraceTest):
@@ -224,6 +235,7 @@ class Profiler(TraceTest):
         self.assert_bad(self.write("short.json", b'{"traceEvents": [\n{"ph": "X",'), "cut short", "line 2")
         self.assert_bad(self.write("other.json", b'{"nodes": [{"id": 1}]}'), "traceEvents")
         self.assert_bad(self.profile(), "no kernel")
+        self.assert_bad(self.profile({**kernel(0, 1), "ts": None}), "event 2", "`ts`")
         self.assert_bad(self.profile(kernel(0, -1)), "event 2", "can't be")
 
 

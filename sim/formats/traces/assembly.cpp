@@ -10,6 +10,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/formats/traces/groups.h"
 #include "sim/formats/wait_circle.h"
+#include "sim/routing/router.h"
 
 namespace collsim::traces {
 namespace {
@@ -47,9 +48,10 @@ struct Channel {
 
 class Assembler {
  public:
-  Assembler(std::span<const RankTrace> files, const Topology& topology)
+  Assembler(std::span<const RankTrace> files, const Topology& topology, LibraryName library)
       : files_{files},
         topology_{topology},
+        library_{library},
         job_ranks_{files.size() > 1 ? static_cast<int>(files.size())
                                     : files[0].job_ranks.value_or(topology.rank_count)} {}
 
@@ -247,10 +249,29 @@ class Assembler {
     if (is_cut(peer)) source.refuse(fmt::format("talks to rank {}, which is cut", peer));
     if (message.kind == Kind::receive)
       return channels_[{peer, self, message.tag}].receives.emplace_back(add_task(source, stream, {}));
-    Task task;
-    if (peer != self)
-      task.call = trace_.graph.send_id(trace_.graph.groups_id({{self, peer}}), std::max(message.size, 1_B));
-    return channels_[{self, peer, message.tag}].sends.emplace_back(add_task(source, stream, task));
+    // Only the first leg holds up the sender.
+    Rank stop = next_stop(self, peer);
+    const TaskId first = add_task(source, stream, leg_task(self, stop, message.size));
+    TaskId last = first;
+    for (Rank from = stop; from != peer; from = stop) {
+      stop = next_stop(from, peer);
+      const TaskId leg =
+          add_task(source, trace_.graph.add_stream(trace_.graph.actor_of(stream)), leg_task(from, stop, message.size));
+      trace_.graph.wait(leg, std::exchange(last, leg));
+    }
+    channels_[{self, peer, message.tag}].sends.push_back(last);
+    return first;
+  }
+
+  Task leg_task(Rank from, Rank to, Bytes size) {
+    if (from == to) return {};
+    return {trace_.graph.send_id(trace_.graph.groups_id({{from, to}}), std::max(size, 1_B))};
+  }
+
+  Rank next_stop(Rank from, Rank to) {
+    if (from == to || library_ != LibraryName::ideal) return to;
+    if (!router_) router_.emplace(network_.emplace(topology_), without_cut(strided_ranks(0, 1, job_ranks_)), Seed{});
+    return router_->next_stop(from, to);
   }
 
   void match_messages() {
@@ -309,8 +330,11 @@ class Assembler {
 
   std::span<const RankTrace> files_;
   const Topology& topology_;
+  LibraryName library_;
   int job_ranks_;
   Trace trace_;
+  std::optional<Network> network_;
+  std::optional<Router> router_;
   std::vector<Source> sources_;  ///< Of each task.
   JobGroups groups_;
   std::map<int, LiveGroups> live_groups_;
@@ -324,8 +348,8 @@ class Assembler {
 
 }  // namespace
 
-Trace assemble(std::span<const RankTrace> files, const Topology& topology) {
-  return Assembler{files, topology}.assemble();
+Trace assemble(std::span<const RankTrace> files, const Topology& topology, LibraryName library) {
+  return Assembler{files, topology, library}.assemble();
 }
 
 }  // namespace collsim::traces

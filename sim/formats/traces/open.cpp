@@ -11,8 +11,14 @@
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim {
+namespace {
 
-std::optional<Trace> open_trace(const std::string& path, const Topology& topology) {
+/// Text in UTF-16 has zeros too, but not side by side.
+bool is_binary(std::string_view head) { return head.find(std::string(3, '\0')) != std::string_view::npos; }
+
+}  // namespace
+
+std::optional<Trace> open_trace(const std::string& path, const Topology& topology, LibraryName library) {
   using namespace traces;
   // To look into a pipe would use up its start.
   if (std::error_code unreadable; !std::filesystem::is_regular_file(path, unreadable)) return std::nullopt;
@@ -29,14 +35,14 @@ std::optional<Trace> open_trace(const std::string& path, const Topology& topolog
   } else if (starts_like_simai_workload(head)) {
     format = "simai";
     files.push_back(read_simai_workload(path, topology.rank_count));
-  } else if (file.is_gzipped() || path.ends_with(".et")) {
+  } else if (file.is_gzipped() || path.ends_with(".et") || is_binary(head)) {
     throw InputError{{path},
                      "it does not start as a Chakra trace (schema 0.0.4 or later), a PyTorch profiler trace or a SimAI "
                      "workload does; an archive or a traffic CSV must be unpacked first"};
   } else {
     return std::nullopt;
   }
-  Trace trace = assemble(files, topology);
+  Trace trace = assemble(files, topology, library);
   trace.format = format;
   return trace;
 }

@@ -11,6 +11,6 @@ namespace collsim {
 
 /// Reads a Chakra trace, a PyTorch profiler trace or a SimAI workload, which it tells apart by their content. Gives
 /// nothing, and reads no more than the start, if the file is plain text of another kind or is a pipe.
-std::optional<Trace> open_trace(const std::string& path, const Topology& topology);
+std::optional<Trace> open_trace(const std::string& path, const Topology& topology, LibraryName library);
 
 }  // namespace collsim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <istream>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -77,10 +78,15 @@ std::string_view text_of(const Json& value) {
 std::string name_in(const Json& value) { return value.is_number() ? value.dump() : std::string{text_of(value)}; }
 
 /// Some versions write numbers as strings.
-double number_of(const Json& value) {
-  if (value.is_string()) return std::strtod(value.get_ref<const std::string&>().c_str(), nullptr);
-  return value.is_number() ? value.get<double>() : 0;
+std::optional<double> number_in(const Json& value) {
+  if (value.is_number()) return value.get<double>();
+  const std::string_view text = text_of(value);
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && rest == text.end() ? std::optional{number} : std::nullopt;
 }
+
+double number_of(const Json& value) { return number_in(value).value_or(0); }
 
 std::int64_t id_of(const Json& value) { return std::llround(number_of(value)); }
 
@@ -110,7 +116,8 @@ ListedGroups groups_of(const Json& table) {
     std::vector<Rank> ranks = ranks_of(member(group, "ranks"), size);
     if (ranks.empty()) continue;
     listed.job_ranks = std::max(listed.job_ranks.value_or(0), std::min(std::ranges::max(ranks), most_ranks) + 1);
-    listed.ranks[name_in(member(group, "pg_name"))] = std::move(ranks);
+    if (const std::string name = name_in(member(group, "pg_name")); !name.empty())
+      listed.ranks[name] = std::move(ranks);
   }
   return listed;
 }
@@ -172,14 +179,14 @@ class Reader {
   void add(const Json& json) {
     ++events_;
     if (text_of(member(json, "ph")) != "X") return;
-    const std::string_view category = text_of(member(json, "cat"));
+    const std::string_view category = trimmed(text_of(member(json, "cat")));
     const std::string_view name = text_of(member(json, "name"));
     const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
-      return std::ranges::count(names, category) > 0;
+      return std::ranges::any_of(names, [&](std::string_view known) { return same_name(known, category); });
     };
-    if (is_one_of({"kernel", "Kernel", "gpu_memcpy", "Memcpy", "gpu_memset", "Memset"})) {
+    if (is_one_of({"kernel", "gpu_memcpy", "memcpy", "gpu_memset", "memset"})) {
       add_on_gpu(json, name);
-    } else if (is_one_of({"cuda_runtime", "Runtime", "cuda_driver"})) {
+    } else if (is_one_of({"cuda_runtime", "runtime", "cuda_driver"})) {
       const ProfileEvent call = event_of(json);
       if (holds(name, "StreamWaitEvent") || holds(name, "Synchronize")) profile_.waits.push_back(call.correlation);
       if (holds(name, "Launch") || holds(name, "Mem")) profile_.launches.emplace_back(call.correlation, call.start);
@@ -194,10 +201,16 @@ class Reader {
                      profile_.launches.size() + profile_.waits.size(), profile_.trace.path);
   }
 
+  double time_in(const Json& json, std::string_view key) const {
+    const std::optional<double> time = number_in(member(json, key));
+    if (!time) refuse(fmt::format("event {} has no number for `{}`", events_, key));
+    return *time;
+  }
+
   ProfileEvent event_of(const Json& json) {
     const Json& args = member(json, "args");
-    const double start = number_of(member(json, "ts"));
-    const double micros = number_of(member(json, "dur"));
+    const double start = time_in(json, "ts");
+    const double micros = time_in(json, "dur");
     if (!std::isfinite(start) || !(micros >= 0 && micros <= in_microseconds(longest_operation)))
       refuse(fmt::format("event {} starts at {} and lasts {} us, which can't be", events_, start, micros));
     // Times since 1970 leave a double too few digits to add a duration to.
