@@ -7,6 +7,7 @@
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
+#include "tools/sweep.h"
 
 namespace collsim {
 namespace {
@@ -51,18 +52,20 @@ PlanRequest read_plan_request(Arguments arguments, const Topology& topology, Wor
   return request;
 }
 
-std::string execute(const Arguments& arguments) {
+Topology build(const Arguments& arguments) { return read_topology(for_topology(arguments)); }
+
+Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const Format format = read_format(arguments);
   Workload workload = load_workload(arguments.operands[1], read_settings(arguments));
-  const Topology topology = read_topology(for_topology(arguments));
-  const PlanRequest request = read_plan_request(arguments, topology, std::move(workload));
-  return report_plan(topology, plan_training(topology, request), format);
+  return [&topology, format, request = read_plan_request(arguments, topology, std::move(workload))] {
+    return report_plan(topology, plan_training(topology, request), format);
+  };
 }
 
 }  // namespace
 
 Command plan_command() {
-  return {
+  Command command{
       .name = "plan",
       .operands = {"TOPOLOGY", "WORKLOAD"},
       .summary = "How long is a training step, and which parallel layout is best?",
@@ -74,14 +77,15 @@ Command plan_command() {
           "Unless two of tp, pp and dp are given, it searches for the best layouts that fit in memory.",
       .examples = {"collsim plan dgx-h100 llama-3.1-70b --set nodes=128",
                    "collsim plan dgx-h100 llama-3.1-8b --set nodes=4 --set tp=2 --set pp=1 --set sharding=optimizer",
+                   "collsim plan dgx-h100 llama-3.1-8b --vary nodes=2,4 --vary nics=2,8 --prices examples/prices.yaml",
                    "collsim plan dgx-b200 mixtral-8x7b --set nodes=8 --set dtype=fp8 --format json"},
       .option_groups = {{"Jobs", {top_option, ranks_option, placement_option}},
                         library_options(),
                         topology_options(),
                         simulation_options(),
                         output_options()},
-      .execute = execute,
   };
+  return with_sweeps(std::move(command), {build, prepare, Timed::steps});
 }
 
 }  // namespace collsim

@@ -134,6 +134,27 @@ class Buying(SweepTest):
             self.assert_refused([*sweep, f"--prices={self.write('bad.yaml', text)}"], *parts)
 
 
+class Planning(SweepTest):
+    PLAN = ["plan", "dgx-h100", "llama-3.1-8b", "--set=pp=1", "--set=global_batch=32"]
+
+    def test_topology_and_workload_vary_together(self) -> None:
+        results = self.results(*self.PLAN, "--vary=nodes=1,2", "--vary=tp=3,8", PRICES)
+        self.assertEqual([result["error"] is None for result in results], [False, True, False, True])
+        alone = self.results(*self.PLAN, "--set=nodes=2", "--set=tp=8")[0]
+        self.assertEqual({key: results[3][key] for key in alone}, alone)
+        tokens_in_four_years = 32 * 8192 / results[1]["step_s"] * 4 * 365.25 * 86400
+        self.assert_close(results[1]["cost_per_token"], 250_000 / tokens_in_four_years)
+
+    def test_the_cheapest_that_trains_in_time(self) -> None:
+        days = self.results(*self.PLAN, "--set=nodes=2", "--set=tp=8")[0]["days"]
+        results = self.results(*self.PLAN, "--set=tp=8", "--vary=nodes=4,2,1", PRICES, f"--target=days={days * 1.01}")
+        self.assertEqual([(one["meets_target"], one["cheapest"]) for one in results],
+                         [(True, False), (True, True), (False, False)])
+
+    def test_a_mistyped_key_is_refused(self) -> None:
+        self.assert_refused([*self.PLAN, "--vary=micro_bach=1,2"], "unknown parameter 'micro_bach'")
+
+
 class Resuming(SweepTest):
     def rows(self) -> list[Path]:
         return list(self.folder.glob("cache/collsim/sweeps/*/*.row"))
