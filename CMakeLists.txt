@@ -23,7 +23,6 @@ set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds 
 foreach(layer IN LISTS COLLSIM_LAYERS)
   add_subdirectory(sim/${layer})
 endforeach()
-target_link_libraries(collsim_analysis PUBLIC collsim_workload collsim_formats)
 add_subdirectory(tools)
 add_subdirectory(tools/fit_steps)
 

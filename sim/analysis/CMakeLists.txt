@@ -2,6 +2,7 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_path(CERES_HEADERS ceres/tiny_solver.h REQUIRED)
 
-collsim_layer(analysis USES collsim_topology collsim_libraries collsim_synthesis collsim_bounds collsim_engine collsim_formats
+collsim_layer(analysis USES collsim_topology collsim_libraries collsim_synthesis collsim_bounds collsim_engine
+                        collsim_workload collsim_formats
               PRIVATE Eigen3::Eigen spdlog::spdlog TBB::tbb)
 target_include_directories(collsim_analysis SYSTEM PRIVATE ${CERES_HEADERS})

@@ -10,6 +10,7 @@ TypicalTransfer typical_transfer(const Schedule& schedule, Pricer& pricer) {
   const Program& program = *schedule.parts.front().program;
   double transfers = 0;
   double legs = 0;
+  double hops = 0;
   double uses = 0;
   const auto sample_member = [&](std::int32_t send, int member) {
     const int stride = stride_for(program.sends[send].to.count.evaluate({.self = member}));
@@ -18,6 +19,7 @@ TypicalTransfer typical_transfer(const Schedule& schedule, Pricer& pricer) {
       transfers += stride;
       for_each_leg(pricer, journey, [&](const Leg& leg) {
         legs += stride;
+        hops += leg.is_reduction ? 0 : stride;
         uses += static_cast<double>(stride * leg.uses.size());
       });
     });
@@ -30,7 +32,8 @@ TypicalTransfer typical_transfer(const Schedule& schedule, Pricer& pricer) {
         sample_member(send, member);
     }
   }
-  return transfers > 0 ? TypicalTransfer{std::max(legs / transfers, 1.0), uses / transfers} : TypicalTransfer{};
+  return transfers > 0 ? TypicalTransfer{std::max(legs / transfers, 1.0), hops / transfers, uses / transfers}
+                       : TypicalTransfer{};
 }
 
 }  // namespace collsim

@@ -35,6 +35,7 @@ void for_each_leg(Pricer& pricer, const Journey& journey, const Visit& visit) {
 /// Means over a few transfers of each send of the first part.
 struct TypicalTransfer {
   double legs = 1;
+  double hops = 1;  ///< The legs that are not reductions.
   double uses = 0;  ///< Of all its legs.
 };
 

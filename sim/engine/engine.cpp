@@ -20,7 +20,7 @@ constexpr std::int64_t most_transfers_counted = 5'000'000'000;
 /// A fold of a long pipeline is checked by two more runs.
 constexpr int runs_of_a_checked_fold = 3;
 
-std::optional<Outcome> in_lockstep(const Task& task) {
+std::optional<Outcome> in_lockstep(const EngineTask& task) {
   const std::int64_t distinct = task.prepared.census().distinct;
   if (task.scale.chunks > 1 || distinct > std::min(most_transfers_counted, task.budget.counted)) return std::nullopt;
   constexpr double share_of_counting = 0.9;
@@ -30,24 +30,25 @@ std::optional<Outcome> in_lockstep(const Task& task) {
   return outcome;
 }
 
-/// Contention in a long pipeline can be chaotic. A fold rounds differently, and is then just another sample.
-std::optional<Outcome> by_folding(const Task& task, const Fold& fold, const Model& whole) {
+/// Contention in a long pipeline, or among relays, can be chaotic. A fold rounds differently, and is then just another
+/// sample.
+std::optional<Outcome> by_folding(const EngineTask& task, const Fold& fold, const Model& whole) {
   const Model folded{task, &fold};
   if (std::optional<Outcome> outcome = folded.by_extrapolation()) return outcome;
-  const bool may_be_chaotic = task.scale.chunks >= shortest_worth_cutting;
+  const bool may_be_chaotic = task.scale.chunks >= shortest_worth_cutting || task.prepared.has_relays();
   const bool is_small = whole.transfers() <= task.settings.most_transfers_insisted_on;
   if (may_be_chaotic && is_small && runs_of_a_checked_fold * folded.transfers() > whole.transfers())
     return whole.by_events();
 
   std::optional<Outcome> outcome = folded.by_events();
-  if (outcome && outcome->shortcuts.size() == 1 && may_be_chaotic &&
+  if (outcome && outcome->shortcuts.back() == "fold" && may_be_chaotic &&
       folded.hangs_on_rounding(outcome->time, is_small ? pace_tolerance / 4 : pace_tolerance))
     return whole.by_events();
   return outcome;
 }
 
 /// Tries the shortcuts that need no long simulation. If none applies, it gives the fold to simulate, if there is one.
-std::variant<Outcome, const Fold*> by_structure(const Task& task, const Model& whole) {
+std::variant<Outcome, const Fold*> by_structure(const EngineTask& task, const Model& whole) {
   const Preparations& prepared = task.prepared;
   const Preparations::Scratch scratch;
   const bool folds_first = prepared.in_legs(prepared.census().distinct) <= most_legs_folded_first;
@@ -62,7 +63,7 @@ std::variant<Outcome, const Fold*> by_structure(const Task& task, const Model& w
   return prepared.fold(scratch);
 }
 
-std::optional<Outcome> by_shortcuts(const Task& task, const Model& whole) {
+std::optional<Outcome> by_shortcuts(const EngineTask& task, const Model& whole) {
   const std::variant<Outcome, const Fold*> found = by_structure(task, whole);
   if (const Outcome* outcome = std::get_if<Outcome>(&found)) return *outcome;
   if (const Fold* fold = std::get<const Fold*>(found)) return by_folding(task, *fold, whole);
@@ -70,12 +71,12 @@ std::optional<Outcome> by_shortcuts(const Task& task, const Model& whole) {
   return outcome ? outcome : whole.by_events();
 }
 
-std::optional<Outcome> undisturbed(const Task& task, const Model& whole) {
+std::optional<Outcome> undisturbed(const EngineTask& task, const Model& whole) {
   return task.settings.allows_shortcuts() && whole.is_worth_cutting_short() ? by_shortcuts(task, whole)
                                                                             : whole.by_events();
 }
 
-std::optional<Outcome> outcome_of(const Task& task) {
+std::optional<Outcome> outcome_of(const EngineTask& task) {
   const Model whole{task, nullptr};
   const std::vector<TimedFault>& faults = task.prepared.network().topology().timed_faults;
   if (faults.empty() && task.settings.surroundings.are_quiet()) return undisturbed(task, whole);
@@ -116,7 +117,7 @@ std::optional<Outcome> Engine::run_trials(Scale scale, Budget budget) const {
 std::optional<Outcome> Engine::run_once(Scale scale, Budget budget) const {
   const CallCost& call = schedule().call;
   Meter meter{settings_.progress, work(scale)};
-  const Task task{
+  const EngineTask task{
       prepared_, settings_, {scale.factor * call.overlapping, scale.chunks * call.overlapping}, budget, meter};
   std::optional<Outcome> outcome = outcome_of(task);
   meter.finish();

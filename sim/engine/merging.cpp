@@ -12,13 +12,13 @@ namespace {
 /// Two runs must cost much less than the one that they may fail to replace.
 constexpr int least_gain = 4;
 constexpr double share_of_work = 0.2;
-constexpr double widest_gap = 0.005;
+/// The mean of two limits is off by at most half their gap. The mildest fold is not quite a limit, and gets less room.
+constexpr double widest_gap_to_load = 0.009;
+constexpr double widest_gap_to_mildest = 0.005;
 
-/// How much slower than its limit the harshest fold of a pipeline may run. Among many bottlenecks, some will be as
-/// unlucky as that fold's. Among few, the true pace may be anywhere between the two.
+/// Among so many bottlenecks, some will be as unlucky as the harshest fold's, if that loses no more of its pace.
 constexpr int many_bottlenecks = 1000;
-constexpr double most_pace_lost_by_many = 0.1;
-constexpr double most_pace_lost_by_few = 0.006;
+constexpr double most_pace_lost = 0.1;
 /// That fold also takes a little too long to fill and empty, so this must be a small part of the run.
 constexpr double most_time_filling = 0.2;
 
@@ -30,25 +30,20 @@ bool flows_steadily(const Part& part) {
   return !repeats && (program.waits.empty() || program.steps.size() == program.lanes.size());
 }
 
-/// If a long pipeline keeps close to the pace that its slowest lane or busiest link allows even in the harshest fold,
-/// then chance meetings of its flows matter little.
-std::optional<Duration> time_if_near_limit(const Model& harshest, Duration time, int chunks, int bottlenecks) {
-  const Duration limit = harshest.limits().fastest();
-  const Duration pace = harshest.late_pace(time);
-  if (!agree(time, pace * chunks, most_time_filling)) return std::nullopt;
-  const bool has_many = bottlenecks >= many_bottlenecks;
-  if (!agree(pace, limit, has_many ? most_pace_lost_by_many : most_pace_lost_by_few)) return std::nullopt;
-  return has_many ? time : time - std::max(pace - limit, Duration{}) * chunks / 2;
+/// Whether a long pipeline keeps close to the pace that its slowest lane or busiest link allows.
+bool runs_near_limit(const Model& pipeline, Duration time, int chunks) {
+  const Duration pace = pipeline.late_pace(time);
+  return agree(time, pace * chunks, most_time_filling) && agree(pace, pipeline.limits().fastest(), most_pace_lost);
 }
 
-std::optional<Outcome> by_merger(const Task& task, const Merger& merger, std::int64_t rival, Likeness likeness) {
+std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, std::int64_t rival, Likeness likeness) {
   const Model harshest{task, &merger.harshest};
   if (least_gain * harshest.transfers() > rival) return std::nullopt;
   // Members that fall out of step can fill each other's gaps, and so beat even the mildest fold. They do if their costs
   // differ, and lanes with no window leave gaps. The busiest link is then the only limit that is sure.
   const bool costs_are_alike = likeness == Likeness::costs;
   const bool trusts_mildest = costs_are_alike && std::ranges::all_of(task.prepared.schedule().parts, &Part::window);
-  Task nudged = task;  // So that the two also differ if the contention is chaotic.
+  EngineTask nudged = task;  // So that the two also differ if the contention is chaotic.
   nudged.scale.factor *= 1 + nudge;
   std::optional<Outcome> slow;
   std::optional<Outcome> fast = Outcome{};
@@ -59,20 +54,25 @@ std::optional<Outcome> by_merger(const Task& task, const Merger& merger, std::in
   if (!slow || !fast) return std::nullopt;
 
   const int chunks = task.scale.chunks;
-  const Duration least = std::max(fast->time, harshest.limits().loaded * chunks);
+  const auto merged = [&](Duration time) { return Outcome{time, slow->transfers, {"merge"}}; };
   const CallCost& call = task.prepared.schedule().call;
-  std::optional<Duration> time;
-  if (agree(call.time_of_one(slow->time), call.time_of_one(least), widest_gap)) {
-    time = (slow->time + least) / 2;
-  } else if (costs_are_alike && chunks >= shortest_worth_cutting && rival > task.settings.most_transfers_insisted_on) {
-    time = time_if_near_limit(harshest, slow->time, chunks, merger.harshest.bottlenecks());
-  }
-  return time ? std::optional{Outcome{*time, slow->transfers, {"merge"}}} : std::nullopt;
+  const Duration loaded = harshest.limits().loaded * chunks;
+  const Duration least = std::max(fast->time, loaded);
+  const auto is_close_to = [&](Duration limit, double gap) {
+    return agree(call.time_of_one(slow->time), call.time_of_one(limit), gap);
+  };
+  if (is_close_to(least, widest_gap_to_mildest) || is_close_to(loaded, widest_gap_to_load))
+    return merged((slow->time + least) / 2);
+
+  const bool is_vast = chunks >= shortest_worth_cutting && rival > task.settings.most_transfers_insisted_on &&
+                       merger.harshest.bottlenecks() >= many_bottlenecks;
+  if (costs_are_alike && is_vast && runs_near_limit(harshest, slow->time, chunks)) return merged(slow->time);
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Outcome> by_merging(const Task& task, std::int64_t rival, const Preparations::Scratch& scratch) {
+std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch) {
   if (!std::ranges::all_of(task.prepared.schedule().parts, flows_steadily)) return std::nullopt;
   for (const Likeness likeness : {Likeness::waits, Likeness::costs}) {
     const Merger* merger = task.prepared.merger(likeness, scratch);

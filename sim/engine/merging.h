@@ -9,6 +9,6 @@
 namespace collsim {
 
 /// `rival` is how many transfers would have to be simulated otherwise.
-std::optional<Outcome> by_merging(const Task& task, std::int64_t rival, const Preparations::Scratch& scratch);
+std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch);
 
 }  // namespace collsim

@@ -14,6 +14,9 @@ namespace {
 
 /// So many take about as long as simulating one transfer.
 constexpr std::int64_t rate_changes_a_transfer = 4;
+/// A library's transfer has several legs, which would be routed again for every chunk.
+constexpr int fewest_chunks_priced_once = 8;
+constexpr std::int64_t most_transfers_priced_once = 1'000'000;
 
 }  // namespace
 
@@ -32,7 +35,7 @@ void Meter::report(std::int64_t work) {
   progress_->advance(work);
 }
 
-Model::Model(const Task& task, const Fold* fold)
+Model::Model(const EngineTask& task, const Fold* fold)
     : task_{task},
       fold_{fold},
       schedule_{
@@ -69,6 +72,14 @@ std::optional<Outcome> Model::amid_disturbances() const {
 
 std::optional<Outcome> Model::by_events(double share_of_work) const {
   if (!is_within_budget()) return std::nullopt;
+  const bool repays_pricing_once = task_.scale.chunks >= fewest_chunks_priced_once && schedule_.parts.front().carrier &&
+                                   task_.prepared.census().distinct <= most_transfers_priced_once;
+  if (fold_ == nullptr && task_.settings.observer == nullptr && repays_pricing_once) {
+    if (const Fold* priced = task_.prepared.priced_once()) {
+      const Model model{task_, priced};
+      return model.simulate(model.schedule_, share_of_work);
+    }
+  }
   return as_unfolded(simulate(schedule_, share_of_work));
 }
 
@@ -131,7 +142,8 @@ Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vec
   const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
   const double depth = steps ? *steps * prepared.typical().legs : 0;
   // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
-  const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && prepared.typical().legs > 2));
+  const bool is_touchy = steps && ((prices->adapts() && depth > 1) ||
+                                   (*steps > 1 && (prepared.typical().legs > 2 || prepared.has_relays())));
   if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
 
   Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};

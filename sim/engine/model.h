@@ -33,7 +33,7 @@ class Meter {
 };
 
 /// What all the attempts at one run have in common.
-struct Task {
+struct EngineTask {
   const Preparations& prepared;
   const EngineSettings& settings;
   Scale scale;  ///< Of all the calls that overlap.
@@ -44,7 +44,7 @@ struct Task {
 class Model {
  public:
   /// With no fold, it is the whole schedule.
-  Model(const Task& task, const Fold* fold);
+  Model(const EngineTask& task, const Fold* fold);
 
   std::int64_t transfers() const { return census_.transfers; }
   bool is_worth_cutting_short() const { return transfers() >= task_.settings.least_transfers_cut_short; }
@@ -69,7 +69,7 @@ class Model {
   std::unique_ptr<Pricer> pricer() const;
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times = nullptr) const;
 
-  const Task& task_;
+  const EngineTask& task_;
   const Fold* fold_;
   Schedule schedule_;
   Census census_;

@@ -59,6 +59,13 @@ const Fold* Preparations::fold(const Scratch& scratch) const {
   }));
 }
 
+const Fold* Preparations::priced_once() const {
+  return or_null(priced_once_.get([&] {
+    const std::optional<TransferGraph> listed = graph();
+    return listed ? std::optional{Fold::priced_once(schedule_, *listed)} : std::nullopt;
+  }));
+}
+
 const Merger* Preparations::merger(Likeness likeness, const Scratch& scratch) const {
   return or_null(mergers_[static_cast<int>(likeness)].get([&] {
     const std::optional<TransferGraph>& listed = scratch.get([&] { return graph(); });

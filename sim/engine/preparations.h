@@ -34,6 +34,8 @@ class Preparations {
   /// The network after each timed fault.
   const Epochs& epochs() const;
   const TypicalTransfer& typical() const;
+  /// Of those sampled. A library's stages hide them.
+  bool has_relays() const { return !schedule_.parts.front().carrier && typical().hops > 1; }
   /// Relays can make one transfer the work of dozens.
   std::int64_t in_legs(std::int64_t transfers) const;
 
@@ -42,6 +44,7 @@ class Preparations {
 
   /// Each is null if it does not apply.
   const Fold* fold(const Scratch& scratch) const;
+  const Fold* priced_once() const;
   const Merger* merger(Likeness likeness, const Scratch& scratch) const;
   const Lockstep* lockstep(const Reporter& report) const;
 
@@ -55,6 +58,7 @@ class Preparations {
   Lazy<Epochs> epochs_;
   Lazy<TypicalTransfer> typical_;
   Lazy<std::optional<Fold>> fold_;
+  Lazy<std::optional<Fold>> priced_once_;
   std::array<Lazy<std::optional<Merger>>, 2> mergers_;  // For each likeness.
   Lazy<std::optional<Lockstep>> lockstep_;
 };

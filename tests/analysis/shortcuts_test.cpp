@@ -6,8 +6,10 @@
 
 #include "sim/algorithms/registry.h"
 #include "sim/analysis/study.h"
+#include "sim/cost/network_pricer.h"
 #include "sim/engine/engine.h"
 #include "sim/libraries/library.h"
+#include "sim/topology/faults.h"
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
@@ -139,6 +141,25 @@ TEST(Shortcuts, AgreeWithEveryEventAtNcclsCosts) {
   int merged = 0;
   for (const Seed seed : seeds(10)) merged += static_cast<int>(std::ranges::count(check_nccl_case(seed), "merge"));
   EXPECT_GE(merged, 1);
+}
+
+// With no observer, even an exact run finds a library's routes just once, and drops what can't be a bottleneck.
+TEST(Shortcuts, PricingOnceChangesNoTime) {
+  Topology topology = load_topology("dgx-h100", std::vector<Setting>{{"nodes", "3"}});
+  degrade(topology, "node1/nic2=0.5", {});
+  const Network network{topology};
+  const std::vector<Rank> group = working_ranks(topology);
+  const LibraryOptions options;
+  const auto session = open_session(LibraryName::nccl, {{network, group}, Collective::all_reduce, {}, options});
+  for (const Recipe& recipe : session->recipes(16_MiB)) {
+    const Schedule schedule = recipe.plan().per_byte;
+    const Schedule scaled = schedule.scaled((16_MiB).value(), 8);
+    NetworkPricer pricer{network, schedule, 0};
+    const Outcome plain = simulate_every_event(scaled, pricer);
+    const Outcome once = *Engine{network, schedule, {.exact = true}}.run({(16_MiB).value(), 8});
+    EXPECT_THAT(once.time, IsCloseTo(schedule.call.time_of_one(plain.time), 1e-4)) << recipe.algorithm;
+    EXPECT_EQ(once.transfers, plain.transfers);
+  }
 }
 
 // Some rules are for runs too large to simulate, so here the engine is told that these are.

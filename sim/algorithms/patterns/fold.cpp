@@ -6,9 +6,10 @@ namespace collsim {
 
 using namespace symbols;
 
-Fold::Fold(int p) : members{p}, power{static_cast<int>(std::bit_floor(static_cast<unsigned>(p)))}, surplus{p - power} {}
+FoldedPairs::FoldedPairs(int p)
+    : members{p}, power{static_cast<int>(std::bit_floor(static_cast<unsigned>(p)))}, surplus{p - power} {}
 
-Teams Fold::remaining() const {
+Teams FoldedPairs::remaining() const {
   const Expr paired = self / 2 < surplus;
   return {.members = members,
           .position = choose(paired, self / 2, self - surplus),
@@ -16,10 +17,12 @@ Teams Fold::remaining() const {
           .takes_part = choose(paired, equal(self % 2, 0), 1)};
 }
 
-Pairing Fold::to_surplus() const { return only_if((self / 2 < surplus) * equal(self % 2, 0), shift(members, 1)); }
+Pairing FoldedPairs::to_surplus() const {
+  return only_if((self / 2 < surplus) * equal(self % 2, 0), shift(members, 1));
+}
 
 Pattern folded_to_power_of_two(int p, const std::function<Pattern(int power_of_two)>& all_reduce) {
-  const Fold fold{p};
+  const FoldedPairs fold{p};
   Pattern core = all_reduce(fold.power);
   if (fold.surplus == 0) return core;
 

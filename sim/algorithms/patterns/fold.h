@@ -8,8 +8,8 @@
 namespace collsim {
 
 /// The first members pair up, and the even one of each pair stands in for both, until a power of two remain.
-struct Fold {
-  explicit Fold(int p);
+struct FoldedPairs {
+  explicit FoldedPairs(int p);
 
   /// The member at a position among those that remain.
   Expr member_at(const Expr& position) const { return position + smaller(position, surplus); }

@@ -37,7 +37,7 @@ Pattern recursive_doubling_all_reduce(int p) {
 }
 
 Pattern recursive_doubling_all_gather(int p) {
-  const Fold fold{p};
+  const FoldedPairs fold{p};
   Pattern doubling{.members = fold.power, .slots = p};
   for (int distance = 1; distance < fold.power; distance *= 2) {
     const Expr first = fold.member_at(self / distance * distance);

@@ -170,7 +170,7 @@ class PassagePlanner {
   }
 
   /// Routing finds a NIC unaided if it is the only one on the rank or on the rank's PCIe switch.
-  static Crossing crossing(Rank rank, const Port& port, std::span<const Port> ports) {
+  static BlockEnd crossing(Rank rank, const Port& port, std::span<const Port> ports) {
     const auto is_own = [&](const Port& some) { return some.hops <= 2 && std::ranges::count(some.near, rank) > 0; };
     return {rank, port.nic, port.nic && !(is_own(port) && std::ranges::count_if(ports, is_own) == 1)};
   }

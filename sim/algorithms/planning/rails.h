@@ -11,7 +11,7 @@
 namespace collsim {
 
 /// One end of a ring's way through a block.
-struct Crossing {
+struct BlockEnd {
   Rank rank = 0;
   std::optional<DeviceId> nic;
   bool needs_pin = false;  ///< Routing, left alone, might take another NIC.
@@ -19,8 +19,8 @@ struct Crossing {
 
 /// The two ranks differ, unless the block has only one.
 struct Passage {
-  Crossing in;
-  Crossing out;
+  BlockEnd in;
+  BlockEnd out;
 };
 
 /// For each block, a passage for each channel. The channels spread evenly over the working NICs in both directions, and

@@ -20,8 +20,8 @@ void pin_nics(const Blocks& blocks, const std::vector<std::vector<Passage>>& pas
   std::size_t first_of_next = 0;
   for (int block = 0; block < blocks.ranks.size(); ++block) {
     first_of_next += blocks.ranks[block].size();
-    const Crossing& out = passages[block][channel].out;
-    const Crossing& in = passages[(block + 1) % passages.size()][channel].in;
+    const BlockEnd& out = passages[block][channel].out;
+    const BlockEnd& in = passages[(block + 1) % passages.size()][channel].in;
     if (!out.needs_pin && !in.needs_pin) continue;
     ring.nics.resize(ring.ranks.size());
     ring.nics[first_of_next - 1].out = out.nic;

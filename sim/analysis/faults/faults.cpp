@@ -16,9 +16,15 @@
 namespace collsim {
 namespace {
 
-/// Both are well inside the 0.5% that a borrowed time may be off by.
-constexpr double tolerance_in_probe = 0.001;
-constexpr double tolerance_of_samples = 0.002;
+/// How far apart two failures' times may be: after choosing again, and after rerouting alone.
+struct Tolerance {
+  double again = 0;
+  double rerouted = 0;
+};
+
+/// A borrowed time may be off by 0.5%. Rerouted traffic collides more by chance, and may be off by twice that.
+constexpr Tolerance tolerance_in_probe{0.001, 0.001};
+constexpr Tolerance tolerance_of_samples{0.003, 0.007};
 
 /// What a failure costs is counted in transfers. Beyond this many, the engine's shortcuts take over.
 constexpr std::int64_t most_transfers_counted = 5'000'000;
@@ -31,11 +37,14 @@ constexpr std::string_view way_out = "try fewer nodes, or single failures with `
 
 using Indexes = std::vector<std::size_t>;
 
-bool agree(const Aftermath& a, const Aftermath& b, double tolerance) {
-  const auto are_close = [&](Duration x, Duration y) { return std::max(x, y) <= std::min(x, y) * (1 + tolerance); };
+bool agree(const Aftermath& a, const Aftermath& b, Tolerance tolerance) {
+  const auto are_close = [](Duration x, Duration y, double share) {
+    return std::max(x, y) <= std::min(x, y) * (1 + share);
+  };
   return a.result && b.result && a.result->algorithm == b.result->algorithm &&
-         are_close(a.result->time, b.result->time) && a.rerouted.has_value() == b.rerouted.has_value() &&
-         are_close(a.rerouted.value_or(Duration{}), b.rerouted.value_or(Duration{}));
+         are_close(a.result->time, b.result->time, tolerance.again) &&
+         a.rerouted.has_value() == b.rerouted.has_value() &&
+         are_close(a.rerouted.value_or(Duration{}), b.rerouted.value_or(Duration{}), tolerance.rerouted);
 }
 
 bool meet(const Failure& a, const Failure& b) {
@@ -140,7 +149,7 @@ class Inquiry {
 
   /// Parts of a probe have one effect if they are of one kind, and their times agree.
   void probe(const Indexes& parts, std::span<const Looks> looks, std::span<Colour> effects) {
-    simulate(parts);
+    simulate_unlike(parts, effects);
     std::map<Colour, Indexes> firsts_by_kind;
     for (const std::size_t part : parts) {
       Indexes& firsts = firsts_by_kind[looks[part].kind];
@@ -151,13 +160,31 @@ class Inquiry {
     }
   }
 
+  /// Of failures that leave one footprint, such as those of a node's NICs, just the first is simulated.
+  void simulate_unlike(const Indexes& parts, std::span<Colour> footprints) {
+    trace(parts, footprints);
+    std::map<Colour, std::size_t> firsts;
+    Indexes unlike;
+    for (const std::size_t part : parts) {
+      if (firsts.try_emplace(footprints[part], part).second) unlike.push_back(part);
+    }
+    simulate(unlike);
+    for (const std::size_t part : parts) {
+      const std::size_t first = firsts[footprints[part]];
+      if (!aftermaths_[first]->result) continue;
+      aftermaths_[part] = aftermaths_[first];
+      lenders_[part] = first;
+    }
+    simulate(parts);
+  }
+
   /// Parts that meet, and that slow the probe by just as much, are twins in every node: a NIC and its cable, say.
   void lend_to_twins(const Indexes& parts, std::span<const Looks> looks) {
     std::map<std::size_t, std::size_t> elder_twins;
     for (const std::size_t part : parts) {
       const auto is_twin = [&](std::size_t elder) {
         return elder < part && !elder_twins.contains(elder) && looks[elder].node == looks[part].node &&
-               meet(failures_[elder], failures_[part]) && agree(*aftermaths_[elder], *aftermaths_[part], 0) &&
+               meet(failures_[elder], failures_[part]) && agree(*aftermaths_[elder], *aftermaths_[part], {}) &&
                is_faster(baseline_.result().time, aftermaths_[part]->result->time);
       };
       if (const auto elder = std::ranges::find_if(parts, is_twin); elder != parts.end()) elder_twins[part] = *elder;

@@ -44,6 +44,12 @@ bool has_lanes_for_all(const Part& part) {
                              [&](const Program::Lane& lane) { return lane.members.size() == part.program->members; });
 }
 
+Classes each_by_itself(std::size_t count) {
+  Classes classes{std::vector<std::int32_t>(count), std::vector<std::int32_t>(count, 1)};
+  std::iota(classes.of.begin(), classes.of.end(), 0);
+  return classes;
+}
+
 /// A transfer's second leg is a relay's, unless it is a reduction or a stage of a library.
 bool has_relays(const Schedule& schedule, const TransferGraph& graph) {
   return std::ranges::any_of(graph.transfers(), [&](const TransferGraph::Transfer& transfer) {
@@ -155,6 +161,11 @@ std::optional<Fold> Fold::by_symmetry(const Schedule& schedule, const TransferGr
   const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? 100 : 5);
   if (!symmetry) return std::nullopt;
   return FoldBuilder{schedule, graph, *symmetry}.build(harshest_legs(graph, symmetry->transfers));
+}
+
+Fold Fold::priced_once(const Schedule& schedule, const TransferGraph& graph) {
+  const Symmetry none{each_by_itself(graph.member_colours().size()), each_by_itself(graph.transfers().size())};
+  return FoldBuilder{schedule, graph, none}.build(harshest_legs(graph, none.transfers));
 }
 
 std::optional<Merger> Merger::of(const Schedule& schedule, const TransferGraph& graph, Likeness likeness) {

@@ -21,6 +21,9 @@ class Fold {
   /// This is exact. Gives nothing if there is no symmetry to use.
   static std::optional<Fold> by_symmetry(const Schedule& schedule, const TransferGraph& graph);
 
+  /// Folds nothing. But each route is found just once, and loses the resources that can never be its bottleneck.
+  static Fold priced_once(const Schedule& schedule, const TransferGraph& graph);
+
   /// It has no ranks, and runs only with a FoldPricer.
   const Schedule& schedule() const { return schedule_; }
   /// Of the schedule before it was folded.

@@ -80,6 +80,7 @@ class SimAiReader {
     const Blueprint scenario{{std::string{model->scenario}}};
     import_.findings().machine = model->scenario;
     topology_.constants.insert(scenario.blank().constants.begin(), scenario.blank().constants.end());
+    topology_.gpu.insert(scenario.blank().gpu.begin(), scenario.blank().gpu.end());
     Hardware& hardware = topology_.hardware;
     if (!hardware.compute_capability && model->compute_capability > 0)
       hardware.compute_capability = model->compute_capability;

@@ -40,7 +40,7 @@ std::int64_t switch_digits(const Clos& clos, int place) {
   const int block = rest % planes;
   std::int64_t digits = place % spines;
   std::int64_t weight = spines;
-  for (const Tier& tier : std::span{clos.tiers}.subspan(1)) {
+  for (const ClosTier& tier : std::span{clos.tiers}.subspan(1)) {
     digits += weight * (rest % tier.parents);
     weight *= tier.parents;
     rest = rest / tier.parents + block;

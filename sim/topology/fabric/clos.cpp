@@ -16,7 +16,9 @@ struct Level {
   std::int64_t switches_per_pod = 1;
 
   std::int64_t switches() const { return pods * switches_per_pod; }
-  Level under(const Tier& tier) const { return {divide_up(pods, tier.pods_joined), switches_per_pod * tier.parents}; }
+  Level under(const ClosTier& tier) const {
+    return {divide_up(pods, tier.pods_joined), switches_per_pod * tier.parents};
+  }
 };
 
 /// The leaves are tier 1.
@@ -33,7 +35,7 @@ int leaf_of(const Clos& clos, int port) {
   return unit * rails + port % rails;
 }
 
-void link_upward(Topology& topology, const Tier& tier, const Level& level, DeviceId first, DeviceId first_parent) {
+void link_upward(Topology& topology, const ClosTier& tier, const Level& level, DeviceId first, DeviceId first_parent) {
   for (int child = 0; child < level.switches(); ++child) {
     const std::int64_t pod_above = child / level.switches_per_pod / tier.pods_joined;
     const std::int64_t place = child % level.switches_per_pod;
@@ -53,7 +55,7 @@ void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports
   }
   const std::size_t first_uplink = topology.links.size();
   int number = 1;
-  for (const Tier& tier : clos.tiers) {
+  for (const ClosTier& tier : clos.tiers) {
     const Level above = level.under(tier);
     const DeviceId first_parent = add_switches(topology, name_of_tier(++number), above.switches(), clos.reduces);
     link_upward(topology, tier, level, first, first_parent);
@@ -74,7 +76,7 @@ int Clos::leaves() const {
 FabricPlan plan_clos(const Clos& clos) {
   Level level{clos.leaves()};
   PartCount parts{level.switches(), clos.hosts.ports()};
-  for (const Tier& tier : clos.tiers) {
+  for (const ClosTier& tier : clos.tiers) {
     parts.links += level.switches() * tier.parents;
     level = level.under(tier);
     parts.devices += level.switches();

@@ -10,7 +10,7 @@
 namespace collsim {
 
 /// A tier of switches above the leaves. Each leaf is a pod, and each tier joins the pods below into larger ones.
-struct Tier {
+struct ClosTier {
   int pods_joined = 1;  ///< Into one; the last may get fewer.
   int parents = 1;      ///< Of each switch below. The switches in the same place of each joined pod share them.
   int cables = 1;       ///< To each parent.
@@ -25,7 +25,7 @@ struct Clos {
   /// in order.
   bool rails = false;
   bool reduces = false;  ///< Whether its switches can multicast and sum.
-  std::vector<Tier> tiers;
+  std::vector<ClosTier> tiers;
   std::string_view leaf_name = "leaf";
 
   int leaves() const;

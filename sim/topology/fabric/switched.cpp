@@ -48,7 +48,7 @@ int largest_divisor(int number, int most) {
 
 /// The top tier has as few switches as can take every uplink, with as many cables to each. If it can, it has a multiple
 /// of `nics`, the number that a GPU has, so that addresses can spread its incoming traffic over them.
-Tier top_tier(int pods, int uplinks, int radix, int nics, const Cable& cable) {
+ClosTier top_tier(int pods, int uplinks, int radix, int nics, const Cable& cable) {
   const int cables = largest_divisor(uplinks % nics == 0 ? uplinks / nics : uplinks, radix / pods);
   return {pods, uplinks / cables, cables, cable};
 }
@@ -75,8 +75,8 @@ void add_tiers(Clos& clos, int radix, int uplinks, const std::vector<Cable>& cab
   if (!clos.rails) pods_per_node /= std::gcd(pods_per_node, clos.ports_per_leaf);
   for (int pods = clos.leaves(); pods > 1;) {
     const Cable& cable = cables[std::min(clos.tiers.size(), cables.size() - 1)];
-    const Tier tier = pods <= radix ? top_tier(pods, uplinks, radix, clos.hosts.ports_per_rank, cable)
-                                    : Tier{whole_fit(pods_per_node, radix / 2), uplinks, 1, cable};
+    const ClosTier tier = pods <= radix ? top_tier(pods, uplinks, radix, clos.hosts.ports_per_rank, cable)
+                                        : ClosTier{whole_fit(pods_per_node, radix / 2), uplinks, 1, cable};
     clos.tiers.push_back(tier);
     uplinks = tier.pods_joined;
     pods = divide_up(pods, tier.pods_joined);
@@ -150,9 +150,9 @@ FabricPlan plan_leaf_spine(const yaml::Value& description, const Hosts& hosts) {
   const yaml::Fields fields = leaf_spine_fields(description);
   Clos clos{hosts, read_cable(fields), yaml::read_count(fields.required("ports_per_leaf"), most_ranks)};
   clos.reduces = fields.flag("reduces");
-  const Tier spines{.pods_joined = clos.leaves(),
-                    .parents = yaml::read_count(fields.required("spines"), most_ranks),
-                    .cable = read_uplinks(fields, clos.host_cable).front()};
+  const ClosTier spines{.pods_joined = clos.leaves(),
+                        .parents = yaml::read_count(fields.required("spines"), most_ranks),
+                        .cable = read_uplinks(fields, clos.host_cable).front()};
   if (clos.leaves() > 1) clos.tiers.push_back(spines);
   return plan_clos(clos);
 }
