@@ -12,7 +12,7 @@ from program import PROGRAM, ROOT, TWO_LEAVES, ProgramTest
 SKIPPED = 77
 PRICES = f"--prices={ROOT / 'examples' / 'prices.yaml'}"
 # Design 2 fails, and design 3 takes long enough to be caught running.
-SWEEP = ["run", "fat-tree", "--algorithm=ring", "--exact", "--size=1M", "--vary=leaves=2,3,0,128", PRICES]
+SWEEP = ["run", "fat-tree", "--algorithm=ring", "--exact", "--size=1M", "--vary=leaves=2,3,0,192", PRICES]
 
 
 class OnSlurm(ProgramTest):

@@ -160,7 +160,7 @@ class Resuming(SweepTest):
         return list(self.folder.glob("cache/collsim/sweeps/*/*.row"))
 
     def test_no_finished_row_is_lost(self) -> None:
-        sweep = ["run", "fat-tree", *RING, "--exact", "--vary=leaves=2,3,96", "--threads=1"]
+        sweep = ["run", "fat-tree", *RING, "--exact", "--vary=leaves=2,3,192", "--threads=1"]
         whole = self.output(*sweep)
         for stop in (signal.SIGINT, signal.SIGKILL):
             self.assertEqual(self.rows(), [])
