@@ -162,25 +162,42 @@ TEST(Shortcuts, PricingOnceChangesNoTime) {
   }
 }
 
-// Some rules are for runs too large to simulate, so here the engine is told that these are.
-TEST(Shortcuts, AgreeWithEveryEventOnLongRuns) {
-  int merged = 0;
-  for (const Seed seed : seeds(40)) {
+// Two rules are for runs too large to simulate, so here the engine is told that these are.
+TEST(Shortcuts, AgreeWithEveryEventOnContendedRings) {
+  int extrapolated = 0;
+  for (const Seed seed : seeds(100)) {
     Random random{seed};
     Topology topology =
         two_level_fat_tree(random.between(4, 12), 1 << random.between(4, 5), 1 << random.between(2, 4), 50_GBps, 1_us);
     vary(topology, random);
     const Network network{topology};
     std::vector<Rank> group = working_ranks(topology);
-    const bool is_ring = seed % 3 == 2;
-    if (is_ring) random.shuffle(group);
-    const Plan plan = algorithm_named(Collective::all_reduce, is_ring ? "ring" : "double-binary-tree", {})
-                          .plan({network, group, 1, 0, is_ring});
-    const Scale scale{std::pow(2.0, random.between(30, 34)), is_ring ? 1 : random.between(48, 200)};
+    random.shuffle(group);
+    const Plan plan = algorithm_named(Collective::all_reduce, "ring", {}).plan({network, group, 1, 0, true});
+    const Scale scale{std::pow(2.0, random.between(20, 34))};
     const auto taken = check_both_ways(network, plan.per_byte, scale, {.seed = seed, .most_transfers_insisted_on = 0});
+    extrapolated += static_cast<int>(std::ranges::count(taken, "extrapolation"));
+  }
+  EXPECT_GE(extrapolated, 1);
+}
+
+TEST(Shortcuts, AgreeWithEveryEventOnWideTrees) {
+  int merged = 0;
+  for (const Seed seed : seeds(500)) {
+    Random random{seed};
+    const std::vector<Setting> settings{{"nodes", std::to_string(random.between(65, 80))}};
+    const Topology topology = load_topology("dgx-h100", settings);
+    const Network network{topology};
+    const std::vector<Rank> group = working_ranks(topology);
+    const LibraryOptions options{.environment = {"NCCL_ALGO=NVLSTree"}};
+    const auto session = open_session(LibraryName::nccl, {{network, group}, Collective::all_reduce, {}, options});
+    const Bytes size = 1_MiB * random.between(800, 1600);
+    const Recipe recipe = session->recipes(size).front();
+    const auto taken = check_both_ways(network, recipe.plan().per_byte, {size.value(), *recipe.chunks},
+                                       {.seed = seed, .most_transfers_insisted_on = 0});
     merged += static_cast<int>(std::ranges::count(taken, "merge"));
   }
-  EXPECT_GE(merged, 2);
+  EXPECT_GE(merged, 1);
 }
 
 }  // namespace
