@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tools/command.h"
+#include "tools/pages.h"
 
 namespace collsim {
 
@@ -24,7 +25,7 @@ Command list_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {
+  return with_pages({
       run_command(),         //
       compare_command(),     //
       explain_command(),     //
@@ -39,7 +40,7 @@ inline std::vector<Command> all_commands() {
       calibrate_command(),   //
       topology_command(),    //
       list_command(),
-  };
+  });
 }
 
 }  // namespace collsim

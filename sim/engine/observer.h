@@ -8,6 +8,7 @@
 #include "sim/core/ids.h"
 #include "sim/core/units.h"
 #include "sim/engine/fair_share.h"
+#include "sim/schedule/schedule.h"
 
 namespace collsim {
 
@@ -22,12 +23,17 @@ struct Launch {
   std::int64_t step = 0;
   /// The flow that it was the last to wait for, as its place in the latest call of `drained`. None at the start.
   std::optional<std::int32_t> cause;
+  /// With the turn, this names its transfer. Each leg of a transfer is the cause of the next.
+  Journey journey;
+  std::int32_t turn = 0;  ///< The round of its send, numbered on through all the chunks.
 };
 
 class Observer {
  public:
   virtual ~Observer() = default;
 
+  /// Comes first. The parts after `foreground` are other jobs' traffic.
+  virtual void began(const Schedule& /*schedule*/, IndexRange /*foreground*/) {}
   virtual void launched(const Launch& launch) = 0;
   /// The flows of the last call end the simulation.
   virtual void drained(Duration time, std::span<const FlowId> flows) = 0;

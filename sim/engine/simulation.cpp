@@ -55,6 +55,7 @@ class Simulation {
         kept_(lanes_.size()) {
     transfers_.reserve(likely_flows);
     if (audience.lane_times != nullptr) audience.lane_times->assign(lanes_.size(), {});
+    if (audience.observer != nullptr) audience.observer->began(schedule, tenants_.foreground());
   }
 
   Outcome run() {
@@ -228,10 +229,14 @@ class Simulation {
     clock_.launch(flow, start.wait);
     const bool is_foreground = tenants_.add_flows(lanes_[transfers_[flow].runner].part, 1);
     transfer_count_ += is_foreground && start.holds_lane ? 1 : 0;
-    if (audience_.observer == nullptr) return;
+    if (audience_.observer != nullptr) tell_observer(flow, start);
+  }
+
+  [[gnu::noinline]] void tell_observer(FlowId flow, const Start& start) {
+    const Transfer& transfer = transfers_[flow];
     const auto arcs = start.is_reduction ? std::span<const Use>{} : clock_.uses(flow);
-    audience_.observer->launched(
-        {flow, clock_.now() + start.wait, clock_.latency(flow), transfers_[flow].size, arcs, steps_issued_, cause_});
+    audience_.observer->launched({flow, clock_.now() + start.wait, clock_.latency(flow), transfer.size, arcs,
+                                  steps_issued_, cause_, journey_of(transfer), transfer.turn});
   }
 
   void on_drained(FlowId flow) {

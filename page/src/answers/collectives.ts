@@ -1,0 +1,82 @@
+// The answers of run, compare, synthesize and replay.
+import { barChart } from "../charts/bars";
+import type { Answer, Result } from "../data";
+import { say, type Block } from "../dom";
+import { counted, size, time } from "../words";
+import { headline, largest, nearnessOf, placeOf, subjectOf, timingCharts } from "./timings";
+
+export function sayCosts(page: Block, results: Result[]): void {
+  const { library } = results[0];
+  const unmeasured = new Set(results.flatMap((result) => result.unmeasured || []));
+  say(
+    page,
+    (library === "ideal"
+      ? "Simulated at the links' own costs, with no library's overheads."
+      : `Simulated with ${library.toUpperCase()}'s choices and costs.`) +
+      [...unmeasured].map((what) => ` No measurement backs the times for ${what}.`).join(""),
+  );
+}
+
+export const runSentence = (answer: Answer, result: Result): string =>
+  `The ${subjectOf(result)} on ${placeOf(answer, result)} takes ${time(result.time_us)} with ${result.algorithm}` +
+  `${nearnessOf(result)}.`;
+
+export function showRun(page: Block, answer: Answer): void {
+  headline(page, runSentence(answer, largest(answer.results)));
+  sayCosts(page, answer.results);
+  timingCharts(page, answer.results);
+}
+
+interface Comparison extends Answer {
+  winners: { algorithm: string; from_bytes: number; to_bytes: number }[];
+  left_out: { algorithm: string; reason: string }[];
+}
+
+export function showComparison(page: Block, answer: Comparison): void {
+  const wins = answer.winners.map(({ algorithm, from_bytes, to_bytes }, place) => {
+    const sizes = from_bytes === to_bytes ? `at ${size(to_bytes)}` : `from ${size(from_bytes)} to ${size(to_bytes)}`;
+    return `${algorithm}${place === 0 ? " is fastest" : ""} ${sizes}`;
+  });
+  const [first] = answer.results;
+  headline(page, `For ${first.collective} on ${placeOf(answer, first)}, ${new Intl.ListFormat("en").format(wins)}.`);
+  sayCosts(page, answer.results);
+  timingCharts(page, answer.results);
+  for (const { algorithm, reason } of answer.left_out) say(page, `${algorithm} is left out: ${reason}.`);
+}
+
+export function showSynthesis(page: Block, answer: Answer<Result & { schedule: string }>): void {
+  const result = largest(answer.results);
+  headline(
+    page,
+    `The best schedule found for the ${subjectOf(result)} on ${placeOf(answer, result)} takes ` +
+      `${time(result.time_us)}${nearnessOf(result)}.`,
+  );
+  say(page, `It is ${result.schedule}, and has passed the verifier.`);
+  sayCosts(page, answer.results);
+  timingCharts(page, answer.results);
+}
+
+interface Replayed extends Result {
+  /** Only a recorded job has these. */
+  trace?: string;
+  compute_us: number;
+  exposed_communication_us: number;
+  idle_us: number;
+}
+
+export function showReplay(page: Block, answer: Answer<Replayed>): void {
+  const [result] = answer.results;
+  const what = result.trace
+    ? `${result.trace} trace of ${counted(result.transfers, "call")}`
+    : `traffic, ${size(result.bytes)} in ${counted(result.transfers, "transfer")},`;
+  headline(page, `The ${what} takes ${time(result.time_us)} on ${answer.topology.name}${nearnessOf(result)}.`);
+  sayCosts(page, answer.results);
+  if (!result.trace) return timingCharts(page, answer.results);
+  barChart(
+    page,
+    "Where the time goes, as a mean over the ranks",
+    [{ name: "replayed", values: [result.compute_us, result.exposed_communication_us, result.idle_us] }],
+    time,
+    ["compute", "exposed communication", "idle"],
+  );
+}

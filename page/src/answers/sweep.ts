@@ -1,0 +1,111 @@
+// The answer of run, compare or plan over several designs.
+import { greatest, groups, sort } from "d3-array";
+import { barChart } from "../charts/bars";
+import { frontChart } from "../charts/front";
+import type { Answer, Result } from "../data";
+import { say, section, table, type Block } from "../dom";
+import { compact, counted, time } from "../words";
+import { layoutOf, seconds, stepChart, type Step } from "./plan";
+import { curveCharts, headline, simulated, subjectOf } from "./timings";
+
+interface Swept {
+  design: number;
+  varied: Record<string, string | number>;
+  error: string | null;
+  cost?: number | null;
+  pareto?: boolean;
+  cheapest?: boolean;
+  meets_target?: boolean;
+}
+
+type Row = Swept & (Result | Step);
+
+interface Sweep extends Answer<Row> {
+  currency?: string;
+}
+
+const mostBars = 16;
+const mostLines = 8;
+
+const isStep = (row: Row): row is Swept & Step => "step_s" in row;
+const isTiming = (row: Row): row is Swept & Result => !isStep(row);
+const nameOf = (row: Swept) =>
+  Object.entries(row.varied)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(", ") || "as given";
+const topicOf = (row: Row) => (isStep(row) ? row.job : `the ${subjectOf(row)}`);
+const speedOf = (row: Row) => (isStep(row) ? row.tokens_per_s : 1e6 / row.time_us);
+const timeOf = (row: Row) =>
+  isStep(row) ? `${seconds(row.step_s)} a step with ${layoutOf(row)}` : `${time(row.time_us)} with ${row.algorithm}`;
+
+/** Each design's best layout or algorithm, fastest first. */
+const ranked = (rows: Row[]): Row[] =>
+  sort(
+    groups(rows, (row) => row.design).map(([, own]) => greatest(own, speedOf)!),
+    (row) => -speedOf(row),
+  );
+
+function sentenceOf(rows: Row[], answer: Sweep): string {
+  const cheapest = rows.find((row) => row.cheapest);
+  const row = cheapest ?? ranked(rows)[0];
+  const missed = rows.every((one) => one.meets_target === false) ? "none meets the target; " : "";
+  return (
+    `Of ${counted(answer.designs ?? 1, "design")} for ${topicOf(row)}, ${missed}` +
+    `the ${cheapest ? "cheapest that meets the target" : "fastest"} is ${nameOf(row)}: ${timeOf(row)}` +
+    `${row.cost ? `, for ${compact(row.cost)} ${answer.currency}` : ""}.`
+  );
+}
+
+function drawTopic(page: Block, rows: Row[], answer: Sweep): void {
+  const best = ranked(rows);
+  const designs = best.flatMap((row) =>
+    row.cost ? [{ name: nameOf(row), cost: row.cost, speed: speedOf(row), isOnFront: row.pareto ?? false }] : [],
+  );
+  if (designs.length > 0) {
+    frontChart(
+      page,
+      "Cost against speed",
+      designs,
+      answer.currency ?? "",
+      isStep(best[0]) ? "tokens a second" : "calls a second",
+    );
+  }
+  const shown = best.slice(0, mostBars);
+  if (shown.every(isStep)) return stepChart(page, shown, nameOf);
+  barChart(
+    page,
+    `Time of ${topicOf(best[0])}`,
+    shown.filter(isTiming).map((row) => ({ name: nameOf(row), values: [row.time_us], text: timeOf(row) })),
+    time,
+  );
+}
+
+export function showSweep(page: Block, answer: Sweep): void {
+  const sound = answer.results.filter((row) => !row.error);
+  const topics = groups(
+    sort(sound, (row) => (isStep(row) ? 0 : -row.bytes)),
+    topicOf,
+  ).map(([, rows]) => rows);
+  if (topics.length === 0) {
+    headline(page, "No design works.");
+  } else {
+    headline(page, sentenceOf(topics[0], answer));
+    if (answer.currency === undefined) say(page, "With --prices, this page also shows cost against speed.");
+    drawTopic(page, topics[0], answer);
+  }
+  if (sound.every(isStep)) {
+    for (const rows of topics.slice(1)) drawTopic(section(page, topicOf(rows[0])), rows, answer);
+  } else if (topics.length > 1) {
+    const best = topics.flatMap(ranked).filter(isTiming);
+    const lines = groups(best, nameOf)
+      .slice(0, mostLines)
+      .map(([name, rows]) => simulated(name, rows));
+    curveCharts(section(page, "The fastest designs, at each size"), lines);
+  }
+  table(page, answer.results, [
+    ["design", nameOf],
+    ["for", (row) => (row.error ? "" : topicOf(row))],
+    ["result", (row) => row.error ?? timeOf(row)],
+    ["cost", (row) => (row.cost ? compact(row.cost) : "")],
+  ]);
+}

@@ -1,0 +1,71 @@
+// Cost against speed, with the designs that no other beats on both.
+import { max, sort } from "d3-array";
+import { scaleLinear } from "d3-scale";
+import { curveStepAfter, line } from "d3-shape";
+import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
+import { seriesColour } from "../palette";
+import { clipped, compact, number } from "../words";
+import { drawAxes, Legend } from "./frame";
+
+export interface Design {
+  name: string;
+  cost: number;
+  speed: number;
+  isOnFront: boolean;
+}
+
+const [width, height] = [900, 420];
+const mostLabels = 16;
+
+const drawDot = (layer: Layer, isOnFront: boolean, cx = 0, cy = 0) =>
+  draw(
+    layer,
+    "circle",
+    isOnFront
+      ? { cx, cy, r: 6, fill: seriesColour(0) }
+      : { cx, cy, r: 4, fill: "var(--paper)", stroke: "var(--muted)", "stroke-width": 1.5 },
+  );
+
+export function frontChart(parent: Block, title: string, designs: Design[], currency: string, unit: string): void {
+  const legend = new Legend(
+    [
+      { name: "nothing cheaper is as fast", sample: (layer) => drawDot(layer, true) },
+      { name: "beaten on both", sample: (layer) => drawDot(layer, false) },
+    ],
+    width,
+  );
+  const layer = new Figure(parent, title).begin(width, height + legend.height);
+  const x = scaleLinear([0, 1.05 * max(designs, (design) => design.cost)!], [70, width - 30]).nice();
+  const y = scaleLinear([0, 1.05 * max(designs, (design) => design.speed)!], [height - 46, 28]).nice();
+  drawAxes(layer, { scale: x, ticks: x.ticks(8), format: compact }, { scale: y, ticks: y.ticks(6), format: compact });
+  label(layer, `cost (${currency})`, width / 2, height - 10, "middle muted");
+  label(layer, unit, 70, 12, "left muted");
+  legend.draw(layer, 64, height);
+
+  const front = sort(
+    designs.filter((design) => design.isOnFront),
+    (design) => design.cost,
+  );
+  const steps = line<Design>(
+    (design) => x(design.cost),
+    (design) => y(design.speed),
+  )
+    .curve(curveStepAfter)
+    .digits(1);
+  draw(layer, "path", { class: "line", d: steps(front) ?? "", stroke: seriesColour(0), opacity: 0.4 });
+  for (const { name, cost, speed, isOnFront } of sort(designs, (design) => design.isOnFront)) {
+    onHover(drawDot(layer, isOnFront, x(cost), y(speed)), () => [
+      name,
+      `${number(cost)} ${currency}`,
+      `${number(speed)} ${unit}`,
+    ]);
+  }
+  // From the fastest down, leaving out any label that would touch the one before.
+  let lastY = -Infinity;
+  for (const { name, cost, speed } of front.reverse().slice(0, mostLabels)) {
+    if (y(speed) - lastY < 14) continue;
+    lastY = y(speed);
+    const fitsOnLeft = x(cost) > 7 * Math.min(name.length, 44);
+    label(layer, clipped(name, 44), x(cost) + (fitsOnLeft ? -10 : 10), lastY - 9, fitsOnLeft ? "right" : "left");
+  }
+}

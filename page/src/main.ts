@@ -1,0 +1,64 @@
+// Draws the page from the data that is written into it. It simulates nothing.
+import { select } from "d3-selection";
+import { showCheck } from "./answers/check";
+import { showComparison, showReplay, showRun, showSynthesis } from "./answers/collectives";
+import { showExplanation } from "./answers/explain";
+import { showFailures } from "./answers/faults";
+import { showPlan } from "./answers/plan";
+import { showSweep } from "./answers/sweep";
+import type { PageData } from "./data";
+import { add, button, say, type Block } from "./dom";
+import figureStyle from "./figure.css";
+import { showFilms } from "./film/section";
+import pageStyle from "./page.css";
+import { Atlas } from "./topology/atlas";
+import { showTopology } from "./topology/section";
+import { counted } from "./words";
+
+/** Each takes its own command's JSON. */
+const answers: Record<string, (page: Block, answer: never, counts: PageData["counts"]) => void> = {
+  run: showRun,
+  compare: showComparison,
+  explain: showExplanation,
+  replay: showReplay,
+  synthesize: showSynthesis,
+  faults: showFailures,
+  check: showCheck,
+  plan: showPlan,
+};
+
+function showHeader(body: Block, commandLine: string): void {
+  const { classList } = document.documentElement;
+  classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+  select(document.head)
+    .append("style")
+    .text(pageStyle + figureStyle);
+  const header = add(body, "header");
+  add(header, "code").text(commandLine);
+  button(header, "Light or dark", () => classList.toggle("dark"));
+  add(body, "div").attr("id", "tip").attr("hidden", "");
+}
+
+function showPage(page: Block, data: PageData): void {
+  const { answer, counts } = data;
+  (answer.designs === undefined ? answers[data.command] : showSweep)(page, answer as never, counts);
+  document.title = page.select("h1").text();
+  for (const note of answer.notes ?? []) say(page, note);
+  if (answer.results.length < counts.results) {
+    say(
+      page,
+      `This page has room for ${answer.results.length.toLocaleString("en-US")} of ` +
+        `${counted(counts.results, "result")}; --format csv gives all.`,
+    );
+  }
+  if (!data.atlas) return;
+  const atlas = new Atlas(data.atlas);
+  showTopology(page, atlas, data.load);
+  if (data.too_wide) say(page, "Too many transfers are under way at once to record this run, or to colour its links.");
+  const films = data.films.filter((film) => film.transfers.length > 0 && film.end > 0);
+  if (films.length > 0) showFilms(page, films, atlas);
+}
+
+const data = JSON.parse(select("#data").text()) as PageData;
+showHeader(select(document.body), data.command_line);
+showPage(add(select(document.body), "main"), data);
