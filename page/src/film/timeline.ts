@@ -63,10 +63,7 @@ function linkRows(film: Film, transfers: Transfer[], atlas: Atlas): Row[] {
   )
     .slice(0, mostLinks)
     .map(([way, spans]) => ({
-      name: atlas
-        .ends(way)
-        .map((end) => end.title)
-        .join(" → "),
+      name: nameOf(...atlas.ends(way)),
       spans,
     }));
 }
