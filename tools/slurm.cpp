@@ -99,11 +99,11 @@ void JobArray::run(Progress& progress) const {
   wait_for(std::move(missing), progress);
 }
 
-std::vector<Outcome> JobArray::outcomes() const {
-  std::vector<Outcome> outcomes;
+std::vector<DesignOutcome> JobArray::outcomes() const {
+  std::vector<DesignOutcome> outcomes;
   std::vector<std::size_t> missing;
   for (std::size_t design = 0; design < designs_; ++design) {
-    if (std::optional<Outcome> outcome = journal_.load(design)) {
+    if (std::optional<DesignOutcome> outcome = journal_.load(design)) {
       outcomes.push_back(std::move(*outcome));
     } else {
       missing.push_back(design);

@@ -20,7 +20,7 @@ class JobArray {
   /// Submits the tasks that lack rows, unless the array is in the queue already, and waits until it ends.
   void run(Progress& progress) const;
   /// Throws an InputError, which names the tasks to run again, if a row is missing.
-  std::vector<Outcome> outcomes() const;
+  std::vector<DesignOutcome> outcomes() const;
 
  private:
   std::vector<std::size_t> still_missing(std::vector<std::size_t> designs) const;

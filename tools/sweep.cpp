@@ -148,7 +148,7 @@ class SweepCommand {
             }};
   }
 
-  std::vector<Outcome> run_here(const Journal* journal, Share share = {}) {
+  std::vector<DesignOutcome> run_here(const Journal* journal, Share share = {}) {
     return sweep(designs_, question(), {journal, &progress_, threads_, share});
   }
 
@@ -168,7 +168,7 @@ class SweepCommand {
     return report(array.outcomes());
   }
 
-  Answer report(const std::vector<Outcome>& outcomes) const {
+  Answer report(const std::vector<DesignOutcome>& outcomes) const {
     SweepReport made = report_sweep(designs_, outcomes, wishes_, format_);
     return {std::move(made.text), made.found_nothing};
   }

@@ -51,7 +51,7 @@ void add_counts(Json& record, const Inventory& inventory) {
                  {"cables", count_of(inventory, Item::cable)}});
 }
 
-void add_records(const Json& head, const Outcome& outcome, const Wishes& wishes, Json& records) {
+void add_records(const Json& head, const DesignOutcome& outcome, const Wishes& wishes, Json& records) {
   if (outcome.report.empty()) {
     Json& record = records.emplace_back(head);
     if (!outcome.inventory.empty()) add_counts(record, outcome.inventory);
@@ -75,7 +75,7 @@ void add_records(const Json& head, const Outcome& outcome, const Wishes& wishes,
 }
 
 /// Steps compete by the time of a token, as their batches may differ.
-Candidate candidate_of(const Json& record) {
+Offer candidate_of(const Json& record) {
   return {.subject = subject_of(record),
           .cost = record.at("cost").get<double>(),
           .time = is_step(record) ? 1 / record.at("tokens_per_s").get<double>() : record.at("time_us").get<double>(),
@@ -84,7 +84,7 @@ Candidate candidate_of(const Json& record) {
 
 void add_standings(Json& records) {
   std::vector<Json*> priced;
-  std::vector<Candidate> candidates;
+  std::vector<Offer> candidates;
   for (Json& record : records) {
     if (record.value("cost", Json{}).is_null()) continue;
     priced.push_back(&record);
@@ -126,8 +126,9 @@ Json flattened(const Json& records) {
   return rows;
 }
 
-std::string document_of(const Json& records, std::span<const Outcome> outcomes, const Wishes& wishes) {
-  const auto first = std::ranges::find_if(outcomes, [](const Outcome& outcome) { return !outcome.report.empty(); });
+std::string document_of(const Json& records, std::span<const DesignOutcome> outcomes, const Wishes& wishes) {
+  const auto first =
+      std::ranges::find_if(outcomes, [](const DesignOutcome& outcome) { return !outcome.report.empty(); });
   Json body{{"topology", first == outcomes.end() ? Json{} : Json::parse(first->report).at("topology")},
             {"results", records},
             {"designs", outcomes.size()}};
@@ -136,8 +137,10 @@ std::string document_of(const Json& records, std::span<const Outcome> outcomes, 
 }
 
 /// Then the request is at fault, and not the designs. What follows a semicolon is advice, which may differ.
-void refuse_if_all_fail_alike(std::span<const Outcome> outcomes) {
-  const auto cause_of = [](const Outcome& outcome) { return outcome.failure.substr(0, outcome.failure.find(';')); };
+void refuse_if_all_fail_alike(std::span<const DesignOutcome> outcomes) {
+  const auto cause_of = [](const DesignOutcome& outcome) {
+    return outcome.failure.substr(0, outcome.failure.find(';'));
+  };
   const std::string cause = cause_of(outcomes.front());
   if (!cause.empty() && std::ranges::count(outcomes, cause, cause_of) == std::ssize(outcomes))
     throw InputError{outcomes.front().failure};
@@ -145,7 +148,7 @@ void refuse_if_all_fail_alike(std::span<const Outcome> outcomes) {
 
 }  // namespace
 
-SweepReport report_sweep(const Designs& designs, std::span<const Outcome> outcomes, const Wishes& wishes,
+SweepReport report_sweep(const Designs& designs, std::span<const DesignOutcome> outcomes, const Wishes& wishes,
                          Format format) {
   refuse_if_all_fail_alike(outcomes);
   Json records = Json::array();

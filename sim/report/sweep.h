@@ -25,7 +25,7 @@ struct SweepReport {
 };
 
 /// There is an outcome for each design. If all failed for one reason, that is thrown as an InputError.
-SweepReport report_sweep(const Designs& designs, std::span<const Outcome> outcomes, const Wishes& wishes,
+SweepReport report_sweep(const Designs& designs, std::span<const DesignOutcome> outcomes, const Wishes& wishes,
                          Format format);
 
 }  // namespace collsim

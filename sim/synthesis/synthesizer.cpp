@@ -34,7 +34,7 @@ constexpr double rounding_allowance = 0.01;
 
 /// A design, with its forecast for any size.
 struct Offer {
-  Design design;
+  ScheduleDesign design;
   int steps = 0;
   Duration latency;
   Duration draining;  ///< Of one byte.
@@ -48,9 +48,9 @@ struct Offer {
   }
 };
 
-int second_chunks(const Design& design) { return design.chunks + 1 + design.chunks / 8; }
+int second_chunks(const ScheduleDesign& design) { return design.chunks + 1 + design.chunks / 8; }
 
-Offer offer_of(const Forecast& forecast, const Design& design, Duration draining) {
+Offer offer_of(const Forecast& forecast, const ScheduleDesign& design, Duration draining) {
   const int chunks = design.chunks;
   const int copies = design.is_doubled ? 2 : 1;
   return {design,
@@ -77,10 +77,11 @@ void add_offers(const Draft& draft, int index, std::vector<Offer>& offers) {
   for (int chunks = 1; draft.may_be_cut && is_affordable(offer_of(forecast, {index, chunks}, {}));
        chunks += (chunks + 1) / 2) {
     const Duration draining = forecast.draining(chunks);
-    for (const Design& design : {Design{index, chunks, false, false}, Design{index, chunks, true, false},
-                                 Design{index, chunks, false, true}, Design{index, chunks, true, true}}) {
+    for (const ScheduleDesign& design :
+         {ScheduleDesign{index, chunks, false, false}, ScheduleDesign{index, chunks, true, false},
+          ScheduleDesign{index, chunks, false, true}, ScheduleDesign{index, chunks, true, true}}) {
       const Offer offer = offer_of(forecast, design, draining);
-      const bool is_new = design != Design{index} && (!design.evens_flows || forecast.crowding() > 1);
+      const bool is_new = design != ScheduleDesign{index} && (!design.evens_flows || forecast.crowding() > 1);
       if (is_new && is_affordable(offer)) offers.push_back(offer);
     }
   }
@@ -98,7 +99,7 @@ class Synthesizer::Drafts {
     for (int index = 0; index < std::ssize(all); ++index) add_offers(all[index], index, offers);
   }
 
-  bool is_too_fine(const Design& design, Bytes size) const {
+  bool is_too_fine(const ScheduleDesign& design, Bytes size) const {
     const int slots = all[design.draft].slots_a_block * (design.is_doubled ? 2 * second_chunks(design) : design.chunks);
     return slots > 1 && size / blocks / slots < least_slot;
   }
@@ -152,7 +153,7 @@ std::vector<Candidate> Synthesizer::candidates(Bytes size, Duration overhead) co
   using Ranked = std::pair<Duration, Candidate>;
   std::map<std::tuple<int, bool, bool>, Ranked> best_of_kind;
   for (const Offer& offer : drafts_->offers) {
-    const Design& design = offer.design;
+    const ScheduleDesign& design = offer.design;
     if (drafts_->is_too_fine(design, size)) continue;
     const Duration guess = drafts_->guess(offer, size, overhead);
     const Ranked ranked{guess * (1 + thrift * bulk_of(offer)), {design, guess, offer.effort()}};
@@ -167,13 +168,13 @@ std::vector<Candidate> Synthesizer::candidates(Bytes size, Duration overhead) co
   return candidates;
 }
 
-Plan Synthesizer::plan(const Design& design) const {
+Plan Synthesizer::plan(const ScheduleDesign& design) const {
   const auto in = [&](int chunks) { return drafts_->plan(design.draft, chunks, design.evens_flows); };
   // With more chunks, the second pipeline has shorter steps, and so falls out of step with the first.
   return design.is_doubled ? side_by_side({in(design.chunks), in(second_chunks(design))}) : in(design.chunks);
 }
 
-std::string Synthesizer::describe(const Design& design) const {
+std::string Synthesizer::describe(const ScheduleDesign& design) const {
   const Draft& draft = drafts_->all[design.draft];
   const int steps = draft.forecast.steps(design.is_doubled ? second_chunks(design) : design.chunks);
   std::string text = draft.name;
@@ -185,7 +186,7 @@ std::string Synthesizer::describe(const Design& design) const {
   return text + fmt::format(", in {} step{}", steps, steps == 1 ? "" : "s");
 }
 
-Design Synthesizer::plain_design(Bytes size, Duration overhead) const {
+ScheduleDesign Synthesizer::plain_design(Bytes size, Duration overhead) const {
   const std::vector<Draft>& drafts = drafts_->all;
   // The runtime's pipeline is taken to hide all but the first chunk's latency.
   std::vector<Duration> times(drafts.size(), Duration::infinite());
@@ -203,7 +204,7 @@ Design Synthesizer::plain_design(Bytes size, Duration overhead) const {
   return {.draft = *smallest};
 }
 
-LinkLoad Synthesizer::busiest_link(const Design& design) const {
+LinkLoad Synthesizer::busiest_link(const ScheduleDesign& design) const {
   const Draft& draft = drafts_->all[design.draft];
   return {draft.forecast.busiest(), draft.unrounded.value_or(draft.forecast.busiest())};
 }

@@ -19,21 +19,21 @@ inline constexpr int most_ranks_synthesized = 1024;
 bool can_synthesize(Collective collective);
 
 /// Names one of a synthesizer's schedules.
-struct Design {
+struct ScheduleDesign {
   int draft = 0;
   int chunks = 1;
   bool is_doubled = false;  ///< Two pipelines run out of step, so that each sends while the other waits.
   bool evens_flows = false;
 
-  bool operator==(const Design&) const = default;
-  bool operator<(const Design& other) const {
+  bool operator==(const ScheduleDesign&) const = default;
+  bool operator<(const ScheduleDesign& other) const {
     return std::tie(draft, chunks, is_doubled, evens_flows) <
            std::tie(other.draft, other.chunks, other.is_doubled, other.evens_flows);
   }
 };
 
 struct Candidate {
-  Design design;
+  ScheduleDesign design;
   Duration guess;  ///< It allows for some contention, but only the engine can tell.
   /// What simulating it takes, in transfers that share little. Each counts for more where many flows share a link.
   double effort = 0;
@@ -57,13 +57,13 @@ class Synthesizer {
 
   /// At least one, the most promising first. A library adds `overhead` to each step.
   std::vector<Candidate> candidates(Bytes size, Duration overhead = {}) const;
-  Plan plan(const Design& design) const;
+  Plan plan(const ScheduleDesign& design) const;
   /// In a few words, such as "18 packed trees in 64 chunks".
-  std::string describe(const Design& design) const;
-  LinkLoad busiest_link(const Design& design) const;
+  std::string describe(const ScheduleDesign& design) const;
+  LinkLoad busiest_link(const ScheduleDesign& design) const;
 
   /// For a runtime that makes its own pipeline, as MSCCL does: one chunk, and a power of two of slots in each block.
-  Design plain_design(Bytes size, Duration overhead = {}) const;
+  ScheduleDesign plain_design(Bytes size, Duration overhead = {}) const;
 
  private:
   class Drafts;

@@ -59,7 +59,7 @@ TEST(CheapestTree, CostsWhatTheBestOfAllTreesDoes) {
   }
 }
 
-void expect_right(const Synthesizer& synthesizer, const Design& design, Collective collective) {
+void expect_right(const Synthesizer& synthesizer, const ScheduleDesign& design, Collective collective) {
   const std::optional<Flaw> flaw = verify(synthesizer.plan(design).per_byte, collective);
   EXPECT_FALSE(flaw) << name_of(collective_names, collective) << ", " << synthesizer.describe(design) << ": "
                      << flaw->cause;
@@ -91,7 +91,7 @@ TEST(Synthesizer, RoundsToAPowerOfTwoAndSaysWhatThatLoses) {
   const Duration bound = 14_B / (54 * 28_GBps);
   const Synthesizer synthesizer{{network, ranks}, all_reduce, bound, 0};
 
-  const Design design = synthesizer.plain_design(1_GiB);
+  const ScheduleDesign design = synthesizer.plain_design(1_GiB);
   expect_right(synthesizer, design, all_reduce);
   const Schedule schedule = synthesizer.plan(design).per_byte;
   ASSERT_EQ(schedule.parts.size(), 1);

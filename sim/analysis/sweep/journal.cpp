@@ -16,7 +16,7 @@
 namespace collsim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lot, item, type, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, inventory, report, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DesignOutcome, inventory, report, failure)
 
 namespace {
 
@@ -66,17 +66,17 @@ std::optional<Journal> Journal::in_cache(Inputs inputs) {
   }
 }
 
-std::optional<Outcome> Journal::load(std::size_t design) const {
+std::optional<DesignOutcome> Journal::load(std::size_t design) const {
   std::ifstream file{path_of(design), std::ios::binary};
   if (!file) return std::nullopt;
   try {
-    return nlohmann::json::from_cbor(file).get<Outcome>();
+    return nlohmann::json::from_cbor(file).get<DesignOutcome>();
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;  // As after a power cut.
   }
 }
 
-void Journal::save(std::size_t design, const Outcome& outcome) const {
+void Journal::save(std::size_t design, const DesignOutcome& outcome) const {
   inputs_.require_unchanged();
   std::error_code error;
   fs::create_directories(folder_, error);  // The same sweep in another process may have ended, and discarded it.

@@ -23,9 +23,9 @@ class Journal {
   /// An absolute path.
   const std::filesystem::path& folder() const { return folder_; }
   /// None if it is missing or damaged.
-  std::optional<Outcome> load(std::size_t design) const;
+  std::optional<DesignOutcome> load(std::size_t design) const;
   /// Throws an InputError if the inputs have changed. A row that can't be written only gets a warning.
-  void save(std::size_t design, const Outcome& outcome) const;
+  void save(std::size_t design, const DesignOutcome& outcome) const;
   void discard() const;
 
  private:

@@ -7,7 +7,7 @@
 
 namespace collsim {
 
-struct Outcome {
+struct DesignOutcome {
   Inventory inventory;  ///< Empty if the topology could not be built.
   std::string report;   ///< The JSON that the command gives for this design alone; empty if it failed.
   std::string failure;  ///< Why it did.

@@ -61,7 +61,7 @@ Target parse_target(std::string_view text, Timed timed, const Location& where) {
   return {wording, figure.field, figure.parse(value, where), figure.less_is_better};
 }
 
-std::vector<Standing> standings_of(std::span<const Candidate> candidates) {
+std::vector<Standing> standings_of(std::span<const Offer> candidates) {
   std::vector<std::size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) {
@@ -69,13 +69,13 @@ std::vector<Standing> standings_of(std::span<const Candidate> candidates) {
   });
 
   struct Race {
-    const Candidate* fastest = nullptr;
+    const Offer* fastest = nullptr;
     bool has_cheapest = false;
   };
   std::map<std::string_view, Race> races;
   std::vector<Standing> standings(candidates.size());
   for (const std::size_t index : order) {
-    const Candidate& candidate = candidates[index];
+    const Offer& candidate = candidates[index];
     Race& race = races[candidate.subject];
     if (race.fastest == nullptr || candidate.time < race.fastest->time * (1 - least_gain)) race.fastest = &candidate;
     standings[index] = {

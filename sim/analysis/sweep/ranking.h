@@ -29,7 +29,7 @@ struct Target {
 Target parse_target(std::string_view text, Timed timed, const Location& where);
 
 /// One result of a design that has a cost.
-struct Candidate {
+struct Offer {
   std::string subject;  ///< Only those of one subject compete: a collective and a size, or a job.
   double cost = 0;
   double time = 0;  ///< For the same amount of work, in any unit.
@@ -41,7 +41,7 @@ struct Standing {
   bool is_cheapest = false;  ///< Of those that meet the targets; of equals, the fastest and then the first.
 };
 
-std::vector<Standing> standings_of(std::span<const Candidate> candidates);
+std::vector<Standing> standings_of(std::span<const Offer> candidates);
 
 /// If the purchase is written off over `years` of training without a pause.
 double cost_per_token(double cost, double years, double tokens_per_second);

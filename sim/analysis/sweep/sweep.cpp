@@ -22,8 +22,8 @@ std::string machine_of(const Design& design) {
   return machine == design.end() ? "" : machine->value;
 }
 
-Outcome outcome_of(const Design& design, const Question& question) {
-  Outcome outcome;
+DesignOutcome outcome_of(const Design& design, const Question& question) {
+  DesignOutcome outcome;
   try {
     const Topology topology = question.build(design);
     outcome.inventory = inventory_of(topology);
@@ -83,14 +83,14 @@ void require_a_sound_design(const Designs& designs, const Question& question) {
   throw InputError{first_error.value_or("")};
 }
 
-std::vector<Outcome> sweep(const Designs& designs, const Question& question, const SweepOptions& options) {
+std::vector<DesignOutcome> sweep(const Designs& designs, const Question& question, const SweepOptions& options) {
   const Share share = options.share;
-  std::vector<Outcome> outcomes;
+  std::vector<DesignOutcome> outcomes;
   std::vector<std::size_t> unfinished;
   for (std::size_t design = share.index; design < designs.size(); design += share.count) {
-    std::optional<Outcome> kept = options.journal != nullptr ? options.journal->load(design) : std::nullopt;
+    std::optional<DesignOutcome> kept = options.journal != nullptr ? options.journal->load(design) : std::nullopt;
     if (!kept) unfinished.push_back(design);
-    outcomes.push_back(std::move(kept).value_or(Outcome{}));
+    outcomes.push_back(std::move(kept).value_or(DesignOutcome{}));
   }
   if (unfinished.size() < outcomes.size())
     spdlog::info("resuming: {} of {} designs are done already", outcomes.size() - unfinished.size(), outcomes.size());
@@ -99,7 +99,7 @@ std::vector<Outcome> sweep(const Designs& designs, const Question& question, con
   const int cores = tbb::this_task_arena::max_concurrency();
   do_in_turn(unfinished.size(), std::min(options.threads.value_or(cores), cores), [&](std::size_t turn) {
     const std::size_t design = unfinished[turn];
-    Outcome& outcome = outcomes[design / share.count];
+    DesignOutcome& outcome = outcomes[design / share.count];
     outcome = outcome_of(designs[design], question);
     if (options.journal != nullptr) options.journal->save(design, outcome);
     if (options.progress != nullptr) options.progress->advance(1);

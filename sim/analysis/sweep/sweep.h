@@ -43,6 +43,6 @@ struct SweepOptions {
 };
 
 /// An outcome for each design of the share, in order. Interrupted, from any design, ends the sweep.
-std::vector<Outcome> sweep(const Designs& designs, const Question& question, const SweepOptions& options = {});
+std::vector<DesignOutcome> sweep(const Designs& designs, const Question& question, const SweepOptions& options = {});
 
 }  // namespace collsim

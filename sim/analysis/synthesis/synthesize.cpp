@@ -55,7 +55,7 @@ KeptSchedule kept_in_our_format(const Study& study, const Synthesized& synthesiz
 
 KeptSchedule kept_for_a_runtime(const Study& study, const Synthesized& synthesized, Bytes size) {
   const Synthesizer& synthesizer = synthesized.synthesizer();
-  const Design design = synthesizer.plain_design(size, synthesized.overhead(size));
+  const ScheduleDesign design = synthesizer.plain_design(size, synthesized.overhead(size));
   Plan plan = synthesizer.plan(design);
   prove(plan, study.request().collective);
   KeptSchedule kept = kept_of(study, std::move(plan), synthesizer.describe(design), size);

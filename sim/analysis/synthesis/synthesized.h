@@ -16,7 +16,7 @@ namespace collsim {
 class Synthesized final : public Contender {
  public:
   /// One for each group.
-  using Designs = std::vector<Design>;
+  using Designs = std::vector<ScheduleDesign>;
 
   struct Winner {
     Result result;  ///< Under the name of the built-in algorithm, if it is one.
