@@ -11,7 +11,8 @@ from pathlib import Path
 
 # A run that takes longer than this is steady enough to be made just once.
 LONGEST_REPEATED_SECONDS = 10
-# The exit status of `timeout`.
+# Exit statuses that are no failure: collsim's when its answer is no, and that of `timeout`.
+ANSWER_IS_NO = 1
 TIMED_OUT = 124
 
 
@@ -24,7 +25,7 @@ class Measurement:
 
 def checked(command: list[str]) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode not in (0, TIMED_OUT):
+    if done.returncode not in (0, ANSWER_IS_NO, TIMED_OUT):
         sys.exit(f"exit status {done.returncode} from: {' '.join(command)}\n{done.stderr}")
     return done
 

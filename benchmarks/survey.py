@@ -13,6 +13,8 @@ from pathlib import Path
 import measuring
 import workloads
 
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+
 
 class Inputs:
     """Files that grow with `scale`, which is 1 or 10."""
@@ -59,6 +61,44 @@ class Inputs:
         path = self.saved("matrix.csv", "\n".join(rows))
         return f"dgx-h100 --set nodes={nodes} --library ideal --matrix {path}"
 
+    def output_of(self, name: str, words: str) -> Path:
+        path = self.folder / f"{self.scale}-{name}"
+        subprocess.run([str(self.program), *words.split(), f"--output={path}"], capture_output=True, check=True)
+        return path
+
+    def schedule(self, suffix: str) -> str:
+        """About 10,000 transfers for each unit of scale."""
+        ring = f"ring --set ranks={round(100 * self.scale**0.5)}"
+        path = self.output_of(f"ring.{suffix}", f"export {ring} --collective all-gather --algorithm ring")
+        return f"{ring} --schedule {path}"
+
+    def slurm_fabric(self) -> Path:
+        """1,000 hosts for each unit of scale."""
+        leaves = [f"SwitchName=l{leaf} Nodes=n[{20 * leaf}-{20 * leaf + 19}]" for leaf in range(50 * self.scale)]
+        return self.saved("topology.conf", "\n".join([*leaves, f"SwitchName=top Switches=l[0-{len(leaves) - 1}]\n"]))
+
+    def ib_fabric(self) -> Path:
+        """1,000 hosts for each unit of scale, 20 on each switch, and the switches in a ring."""
+        switches, lines = 50 * self.scale, []
+        for switch in range(switches):
+            lines.append(f'\nSwitch\t40 "S-{switch + 1:016x}"\t\t# "sw{switch}" enhanced port 0 lid 1 lmc 0')
+            for port, other, far_port in (21, (switch + 1) % switches, 22), (22, (switch - 1) % switches, 21):
+                lines.append(f'[{port}]\t"S-{other + 1:016x}"[{far_port}]\t\t# "sw{other}" lid 1 4xNDR')
+            hosts = list(enumerate(range(20 * switch + 0x10000, 20 * switch + 0x10014), start=1))
+            lines += [f'[{port}]\t"H-{host:016x}"[1]({host:x}) \t\t# "n{host} mlx5_0" lid 2 4xNDR'
+                      for port, host in hosts]
+            for port, host in hosts:
+                lines += [f'\nCa\t1 "H-{host:016x}"\t\t# "n{host} mlx5_0"',
+                          f'[1]({host:x}) \t"S-{switch + 1:016x}"[{port}]\t\t# lid 2 lmc 0 "sw{switch}" lid 1 4xNDR']
+        return self.saved("fabric.txt", "\n".join(lines) + "\n")
+
+    def slow_log(self) -> Path:
+        nodes = 128 * self.scale // 10
+        return self.output_of("log.txt", f"run dgx-h100 --set nodes={nodes} --set nics=4 -b 8 -e 8G --format nccl-tests")
+
+    def numbers(self, count: int, unit: str) -> str:
+        return ",".join(f"{number + 1}{unit}" for number in range(count * self.scale))
+
 
 ROWS: dict[str, Callable[[Inputs], str]] = {
     "run sweep, fat tree": lambda x: f"run {x.fat_tree(13)}",
@@ -98,6 +138,24 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "explain, json": lambda x: f"explain {x.fat_tree(17)} --format json",
     "explain, csv": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
     "replay, csv": lambda x: f"replay {x.traffic()} --format csv",
+    "replay, SimAI": lambda x: f"replay dgx-h100 {EXAMPLES / 'simai-workload.txt'} --set nodes={4 * x.scale}",
+    "run, late and slow ranks": lambda x: f"run {x.pod(12, 'nccl')} --late 3=1ms --slow 9=0.5 --size 1M,1G",
+    "run, fault during it": lambda x: f"run {x.pod(12, 'nccl')} --cut node1/nic0@1ms --size 1G",
+    "run, jitter": lambda x: f"run {x.pod(12, 'nccl')} --jitter 2us --trials 10 --size 1M",
+    "run, another job": lambda x: f"run {x.pod(12, 'nccl')} --job 0-{48 * x.scale - 1}=all-reduce:64M --size 256M",
+    "run, many designs": lambda x: f"run ring --size 1M --vary latency={x.numbers(500, 'ns')} --keep {x.folder}",
+    "synthesize, grid": lambda x: f"synthesize grid --set dimensions={'10x10' if x.scale == 1 else '25x40'} "
+                                  "--collective all-gather --size 1G",
+    "synthesize, nodes": lambda x: f"synthesize {x.pod(3)} --size 1G",
+    "verify, json": lambda x: f"verify {x.schedule('json')}",
+    "run a schedule": lambda x: f"run {x.schedule('json')} --size 1G",
+    "faults": lambda x: f"faults dgx-h100 --set nodes={2 * x.scale}",
+    "check": lambda x: f"check dgx-h100 {x.slow_log()}",
+    "calibrate": lambda x: f"calibrate dgx-h100 {x.slow_log()} --set nics=4 --output {x.folder / 'mine.yaml'}",
+    "tune": lambda x: f"tune dgx-h100 --set nodes={3 * x.scale}",
+    "plan, search": lambda x: f"plan dgx-h100 llama-3.1-70b --set nodes={128 * x.scale // 10 // 8 * 8}",
+    "topology, topology.conf": lambda x: f"topology {x.slurm_fabric()} --set node=dgx-h100",
+    "topology, ibnetdiscover": lambda x: f"topology {x.ib_fabric()}",
     "topology, table": lambda x: f"topology {x.nodes(1000)} --format table",
     "topology, json": lambda x: f"topology {x.nodes(1000)} --format json",
     "topology, csv": lambda x: f"topology {x.nodes(1000)} --format csv",

@@ -29,9 +29,13 @@ AT_SCALE = {
     "all-to-all-8192": (f"{WIDE} --set leaves=128 --collective all-to-all --algorithm direct", 1),
     "hierarchical-131072": ("superpod-h100 --set nodes=16384 --size 8G --library ideal --algorithm hierarchical", 1),
     "nccl-sweep-1024": ("superpod-h100 --set nodes=128 --library nccl -b 8 -e 8G", 1),
+    "nccl-131072": ("superpod-h100 --set nodes=16384 --library nccl --size 8G", 1),
 }
-# This misses its target by minutes, so it runs only if --only names it.
-SLOW_AT_SCALE = {"nccl-131072": ("superpod-h100 --set nodes=16384 --library nccl --size 8G", 1)}
+PLANS = {
+    "405b-step-16384": ("dgx-h100 llama-3.1-405b --set nodes=2048 --set tp=8 --set pp=16 --set virtual_stages=8 "
+                        "--set sharding=optimizer --set sequence_parallel=true", 1),
+    "70b-search-1024": ("dgx-h100 llama-3.1-70b --set nodes=128", 10),
+}
 # The side of each grid, the most that its all-gather may exceed the bound by, and again a multiple of SimGrid's ring.
 SYNTHESIZED_GRIDS = {16: (0.015, 0.1), 32: (0.025, 5)}
 
@@ -100,7 +104,7 @@ class Benchmark:
     def at_scale(self) -> None:
         row = "{:<20}{:>9}{:>9}{:>10}{:>15}  {:<22}{}"
         print("\n" + row.format("With shortcuts", "seconds", "target", "peak MiB", "simulated us", "shortcuts", ""))
-        for name, (words, multiple) in (AT_SCALE | (SLOW_AT_SCALE if self.only else {})).items():
+        for name, (words, multiple) in AT_SCALE.items():
             if not self.wants(name):
                 continue
             target = multiple * self.measure(*self.ring().simgrid).seconds
@@ -127,6 +131,17 @@ class Benchmark:
                              f"{most_gap:.1%}", self.verdict(name, ours.seconds <= target and gap <= most_gap)),
                   flush=True)
 
+    def planning(self) -> None:
+        row = "{:<20}{:>9}{:>9}{:>10}  {}"
+        print("\n" + row.format("Planning", "seconds", "target", "peak MiB", ""))
+        for name, (words, multiple) in PLANS.items():
+            if not self.wants(name):
+                continue
+            target = multiple * self.measure(*self.ring().simgrid).seconds
+            ours = self.measure(str(self.build / "collsim"), "plan", *words.split())
+            print(row.format(name, f"{ours.seconds:.2f}", f"{target:.2f}", f"{ours.peak_mib:.0f}",
+                             self.verdict(name, ours.seconds <= target)), flush=True)
+
 
 def main() -> int:
     arguments = measuring.argument_parser(__doc__, repeats=3).parse_args()
@@ -136,6 +151,7 @@ def main() -> int:
         benchmark.cost_per_flow()
         benchmark.at_scale()
         benchmark.synthesis()
+        benchmark.planning()
     return 1 if benchmark.missed else 0
 
 

@@ -142,8 +142,7 @@ Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vec
   const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
   const double depth = steps ? *steps * prepared.typical().legs : 0;
   // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
-  const bool is_touchy = steps && ((prices->adapts() && depth > 1) ||
-                                   (*steps > 1 && (prepared.typical().legs > 2 || prepared.has_relays())));
+  const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && prepared.has_relays()));
   if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
 
   Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};

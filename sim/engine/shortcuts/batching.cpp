@@ -9,6 +9,10 @@ namespace {
 
 constexpr double batch_share_of_time = 0.004;
 constexpr std::int64_t most_steps = 4;
+/// Lanes that wait for nothing but room in a window keep their links full, so only their first and last steps add
+/// errors.
+constexpr std::int64_t most_queued_steps = 200;
+constexpr double queued_steps_that_count = 2;
 /// A solve that changes fewer rates is cheap enough to do at every event.
 constexpr std::size_t fewest_changes_batched = 200;
 /// With only a few instants, each may matter much. So this many times as many rates as flows must have changed first.
@@ -27,8 +31,12 @@ std::optional<double> Batching::steps_if_suited(const Schedule& schedule) {
   const bool is_plain = std::ranges::all_of(
       schedule.parts, [](const Part& part) { return part.program->waits.empty() || part.program->lanes.size() == 1; });
   const bool is_wide = census.most_in_flight >= static_cast<std::int64_t>(fewest_changes_batched);
-  if (!is_plain || !is_wide || census.transfers > most_steps * census.most_in_flight) return std::nullopt;
-  return static_cast<double>(census.transfers) / static_cast<double>(census.most_in_flight);
+  if (!is_plain || !is_wide) return std::nullopt;
+  const double steps = static_cast<double>(census.transfers) / static_cast<double>(census.most_in_flight);
+  const bool is_queued = std::ranges::all_of(
+      schedule.parts, [](const Part& part) { return part.program->waits.empty() && part.window > 1; });
+  if (is_queued && steps <= most_queued_steps) return std::min(steps, queued_steps_that_count);
+  return steps <= most_steps ? std::optional{steps} : std::nullopt;
 }
 
 void Batching::on_launch(std::span<const Use> uses, Bytes size) {

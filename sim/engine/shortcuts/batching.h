@@ -19,7 +19,7 @@ class Batching {
   /// begin once `patience` rates have changed.
   Batching(std::span<const Bandwidth> capacities, double depth, std::int64_t patience);
 
-  /// How many steps a lane takes, if the schedule is wide and has only a few.
+  /// How many steps of a lane can add errors, if the schedule is wide and has only a few.
   static std::optional<double> steps_if_suited(const Schedule& schedule);
 
   void on_launch(std::span<const Use> uses, Bytes size);
