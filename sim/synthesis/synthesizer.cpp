@@ -31,6 +31,9 @@ constexpr double thrift = 0.0005;
 constexpr Bytes least_slot = 256_B;
 /// Rounding to a plain plan may leave its busiest link this much busier than the least, if that saves slots.
 constexpr double rounding_allowance = 0.01;
+/// A plain plan whose busiest link is this near the bound is preferred, unless it is slower by more than this share.
+constexpr double near_the_bound = 0.03;
+constexpr double worth_nearing_the_bound = 0.1;
 
 /// A design, with its forecast for any size.
 struct Offer {
@@ -93,6 +96,7 @@ class Synthesizer::Drafts {
  public:
   Drafts(const Job& job, Collective collective, Duration bound, Seed seed)
       : blocks{block_count(collective, job.size())},
+        bound_for_a_byte{bound},
         ranks{job.from_root()},
         hops{job.network, ranks, seed, most_hops},
         all{drafts_for(hops, collective, bound)} {
@@ -121,6 +125,7 @@ class Synthesizer::Drafts {
   }
 
   int blocks;
+  Duration bound_for_a_byte;
   std::vector<Rank> ranks;
   Hops hops;
   std::vector<Draft> all;
@@ -195,6 +200,13 @@ ScheduleDesign Synthesizer::plain_design(Bytes size, Duration overhead) const {
     if (is_power_of_two(drafts[index].slots_a_block) && !drafts_->is_too_fine({index}, size))
       times[index] = forecast.latency(1) + overhead * forecast.steps(1) + forecast.busiest() * size.value();
   }
+  std::vector<Duration> if_near = times;
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    if (drafts[index].forecast.busiest() > drafts_->bound_for_a_byte * (1 + near_the_bound))
+      if_near[index] = Duration::infinite();
+  }
+  if (std::ranges::min(if_near) <= std::ranges::min(times) * (1 + worth_nearing_the_bound)) times = if_near;
+
   const Duration enough = std::ranges::min(times) * (1 + rounding_allowance);
   std::optional<int> smallest;
   for (int index = 0; index < std::ssize(drafts); ++index) {

@@ -22,6 +22,10 @@ class Synthesize(ProgramTest):
                 self.assert_close(time, made["results"][0]["time_us"])
                 self.assert_close(time, made["file"]["time_us"])
 
+    def test_a_librarys_latency_does_not_lure_the_xml_from_the_bound(self) -> None:
+        done = self.call("synthesize", "dgx-a100", "--set=nodes=2", "--size=256M", "--output=best.xml", "--format=json")
+        self.assertLessEqual(json.loads(done.stdout)["file"]["busiest_link_over_bound"], 0.03)
+
     def test_xml_uses_links_that_exist_and_loads_them_within_three_percent_of_the_bound(self) -> None:
         done = self.call("synthesize", *CUT_MESH, "--size=64M,1G", "--output=best.xml", "--format=json")
         self.assertEqual(done.returncode, 0, done.stderr)
