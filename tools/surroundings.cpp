@@ -1,5 +1,6 @@
 #include "tools/surroundings.h"
 
+#include <set>
 #include <string>
 
 #include <boost/algorithm/string.hpp>
@@ -60,9 +61,12 @@ std::shared_ptr<const Schedule> read_job(const Value& value, const Topology& top
 
 Jitter read_jitter(const Arguments& arguments) {
   Jitter jitter;
+  std::set<bool> kinds;
   for (const Value& value : arguments.all(jitter_option)) {
     const std::string text = boost::trim_copy(value.text);
-    if (text.ends_with('%')) {
+    const bool is_share = text.ends_with('%');
+    if (!kinds.insert(is_share).second) throw InputError{value.where, "it takes at most one time and one percentage"};
+    if (is_share) {
       jitter.slowdown =
           parse_positive(boost::trim_copy(text.substr(0, text.size() - 1)), "the percentage", value.where) / 100;
     } else {

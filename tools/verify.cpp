@@ -1,5 +1,7 @@
 #include "sim/analysis/verify.h"
 
+#include <spdlog/spdlog.h>
+
 #include "sim/report/verdict.h"
 #include "tools/command.h"
 #include "tools/options.h"
@@ -18,6 +20,8 @@ Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const Topology topology = read_topology(arguments);
   const RunRequest request = read_request(arguments, topology, {});
+  if (!topology.stragglers.empty() || !topology.timed_faults.empty())
+    spdlog::warn("late and slow ranks and timed faults have no effect, as the proof holds whatever the timing");
   const Verdict verdict = verify(topology, request);
   return {report_verdict(topology, *request.schedule, verdict, format), verdict.flaw.has_value()};
 }

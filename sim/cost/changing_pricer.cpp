@@ -65,6 +65,7 @@ void ChangingPricer::give_back(std::span<const Use> uses) {
 void ChangingPricer::change() {
   const Network& network = later_[next_++].network;
   present_.emplace(network, schedule_, seed_);
+  present_->relay_where_cut();
   first_numbers_ = same_arcs(network, first_);
   for (auto resource = static_cast<ResourceId>(first_.arcs().size()); resource < std::ssize(capacities_); ++resource)
     first_numbers_.push_back(resource);

@@ -117,11 +117,7 @@ const Leg* NetworkPricer::carried(const Journey& journey, Waypoint from) {
   const Rank receiver = part.channel.ranks[journey.receiver];
   const Rank rank = from == at_start ? part.channel.ranks[journey.sender] : from / Carrier::most_stages;
   const int number = from == at_start ? 0 : from % Carrier::most_stages;
-  const bool may_relay = rank != receiver && part.carrier->relays(rank, receiver);
-  const Rank to = may_relay ? router_.next_stop(rank, receiver) : receiver;
-  stages_.clear();
-  part.carrier->add_stages({part, part.program->sends[journey.send], journey.sender, journey.receiver, rank, to},
-                           stages_);
+  const Rank to = find_stages(journey, rank);
   if (stages_.empty()) return nullptr;
 
   // A fault may have left a transfer on a way with fewer stages.
@@ -144,6 +140,32 @@ const Leg* NetworkPricer::carried(const Journey& journey, Waypoint from) {
   leg_.holds_lane = from == at_start;
   leg_.is_reduction = false;
   return &leg_;
+}
+
+Rank NetworkPricer::find_stages(const Journey& journey, Rank from) {
+  const Part& part = schedule_.parts[journey.part];
+  const Rank receiver = part.channel.ranks[journey.receiver];
+  const auto stages_to = [&](Rank to) {
+    stages_.clear();
+    part.carrier->add_stages({part, part.program->sends[journey.send], journey.sender, journey.receiver, from, to},
+                             stages_);
+    return to;
+  };
+  if (from == receiver) return stages_to(receiver);
+  if (!part.carrier->relays(from, receiver)) {
+    stages_to(receiver);
+    if (!relays_where_cut_ || !is_cut(connection_of(journey, from, receiver))) return receiver;
+  }
+  return stages_to(router_.next_stop(from, receiver));
+}
+
+bool NetworkPricer::is_cut(const Connection& connection) {
+  const auto has_no_way = [&](const Stage& stage) {
+    const std::span<const Segment> segments{stage.segments.data(), stage.segments.size()};
+    return stage.is_routed ||
+           (!segments.empty() && !router_.find_path_along(segments, connection, active_flows_, path_));
+  };
+  return !router_.has_path(connection.from, connection.to) && std::ranges::any_of(stages_, has_no_way);
 }
 
 void NetworkPricer::add_links(const Journey& journey, const Stage& stage, Connection connection) {

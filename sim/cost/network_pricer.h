@@ -27,6 +27,9 @@ class NetworkPricer final : public Pricer {
   bool adapts() const override { return !active_flows_.empty(); }
   void give_back(std::span<const Use> uses) override;
 
+  /// From now on, a library's transfer whose own way is cut goes through other ranks, and is not refused.
+  void relay_where_cut() { relays_where_cut_ = true; }
+
  private:
   void add_carriers_resources();
   /// To the receiver, or to the next relay.
@@ -44,6 +47,10 @@ class NetworkPricer final : public Pricer {
 
   // With one, it is that rank and the number of the next stage.
   const Leg* carried(const Journey& journey, Waypoint from);
+  /// Fills `stages_` for the piece of a journey that starts at a rank, and gives the rank where that ends.
+  Rank find_stages(const Journey& journey, Rank from);
+  /// Whether the stages that were found need links that are gone.
+  bool is_cut(const Connection& connection);
   void add_links(const Journey& journey, const Stage& stage, Connection connection);
 
   const Network& network_;
@@ -58,6 +65,7 @@ class NetworkPricer final : public Pricer {
   std::vector<Stage> stages_;
   Path path_;
   Leg leg_;
+  bool relays_where_cut_ = false;
 };
 
 }  // namespace collsim

@@ -45,10 +45,14 @@ void FlowClock::reroute(std::span<const Bandwidth> capacities, const std::functi
     const Leg& leg = new_leg(flow);
     shares.create(leg.uses);
     if (leg.uses.empty()) timing.size = {};
-    if (!std::exchange(timing.draining, false)) continue;
-    timing.size = std::clamp(timing.rate * (timing.finish - now_), Bytes{}, timing.size);
+    const bool was_draining = std::exchange(timing.draining, false);
+    if (was_draining) timing.size = std::clamp(timing.rate * (timing.finish - now_), Bytes{}, timing.size);
     const bool keeps_route = std::ranges::equal(leg.uses, uses(flow), {}, &Use::resource, &Use::resource);
-    remind(flow, timing, keeps_route ? now_ : now_ + leg.latency);
+    if (!keeps_route) {
+      remind(flow, timing, std::max(now_, leg.not_before) + leg.latency);
+    } else if (was_draining) {
+      remind(flow, timing, now_);
+    }
   }
   for (const FlowId flow : idle) shares.destroy(flow);
   shares_ = std::move(shares);

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
+#include "sim/core/error.h"
+#include "sim/core/quantity_text.h"
+#include "sim/cost/demand.h"
+#include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
 #include "sim/engine/shortcuts/over_rounds.h"
@@ -17,6 +22,27 @@ constexpr std::int64_t rate_changes_a_transfer = 4;
 /// A library's transfer has several legs, which would be routed again for every chunk.
 constexpr int fewest_chunks_priced_once = 8;
 constexpr std::int64_t most_transfers_priced_once = 1'000'000;
+/// Some minutes of simulation, with no progress to show for them.
+constexpr double most_background_transfers = 1e9;
+/// Timing a larger job by itself, just to count its repeats, would slow every run.
+constexpr std::int64_t most_transfers_of_a_brief_job = 20'000;
+
+/// Refuses background traffic that is so brief, beside the run, that its repeats would never be got through.
+void require_few_repeats(const EngineTask& task, const Schedule& job) {
+  const std::int64_t transfers = census_of(job).transfers;
+  if (transfers > most_transfers_of_a_brief_job) return;
+  const Network& network = task.prepared.network();
+  NetworkPricer pricer{network, job, task.settings.seed};
+  const Duration once = simulate_every_event(job, pricer).time;
+  if (once == Duration{}) return;
+  const Duration least = demand_of(network, task.prepared.schedule(), task.settings.seed).busiest * task.scale.factor;
+  const double in_all = least / once * static_cast<double>(transfers);
+  if (in_all <= most_background_transfers) return;
+  throw InputError{
+      fmt::format("the other traffic repeats every {} in a run of at least {}, which makes {:.0f} transfers; the limit "
+                  "is {:.0f}; give it larger sizes",
+                  readable(once), readable(least), in_all, most_background_transfers)};
+}
 
 }  // namespace
 
@@ -59,6 +85,7 @@ std::optional<Outcome> Model::amid_disturbances() const {
   Schedule all = schedule_;
   std::vector<IndexRange> background;
   for (const auto& job : settings.surroundings.background) {
+    require_few_repeats(task_, *job);
     const auto first = static_cast<std::int32_t>(all.parts.size());
     all.parts.insert(all.parts.end(), job->parts.begin(), job->parts.end());
     background.push_back({first, static_cast<std::int32_t>(all.parts.size())});

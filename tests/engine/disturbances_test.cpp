@@ -60,6 +60,16 @@ TEST(TimedFault, SendsTheRestOfATransferAnotherWay) {
   }
 }
 
+TEST(TimedFault, WaitsForALateRelay) {
+  // One cut strikes while the transfer waits out its latency, and the other while it drains.
+  for (const auto& [spec, left] : {std::pair{"0:1@0.5us", size}, std::pair{"0:1@501us", size / 2}}) {
+    Topology topology = full_mesh(3, rate, latency);
+    cut(topology, spec, {});
+    Faults{topology}.make_late("2=5ms", {});
+    EXPECT_THAT(outcome_of(topology, {{0, 1, size}}).time, IsCloseTo(5_ms + 2 * latency + (left + size) / rate));
+  }
+}
+
 TEST(TimedFault, ThatStrandsARankIsRefused) {
   Topology topology = star(2, rate, latency);
   cut(topology, topology.devices[2].name + "@0.5ms", {});
@@ -79,6 +89,10 @@ TEST(Background, IsNotWaitedFor) {
   EXPECT_THAT(outcome_of(topology, {{0, 1, size}}, with_background({{2, 3, 100 * size}}, {2, 3})).time,
               IsCloseTo(size / rate));
   EXPECT_THAT(outcome_of(topology, {{0, 1, size}}, with_background({{2, 2, size}}, {2})).time, IsCloseTo(size / rate));
+}
+
+TEST(Background, ThatWouldRepeatWithoutEndIsRefused) {
+  EXPECT_THROW(outcome_of(star(3, rate, {}), {{0, 2, 8_GiB}}, with_background({{1, 2, 1_B}}, {1, 2})), InputError);
 }
 
 TEST(Jitter, HasTheQuantilesOfAnExponential) {

@@ -1,4 +1,4 @@
-"""Splits, given orders and faults, under `ideal`."""
+"""Splits, given orders and faults."""
 import unittest
 
 from program import ProgramTest, one_switch
@@ -34,6 +34,19 @@ class Splits(ProgramTest):
             words = [f"--set=nodes={nodes}", f"--degrade={last}=0.01"]
             self.assert_close(self.bound_us(*words, "--split=DIV:2"),
                               self.bound_us(*words, f"--ranks={last - 1},{last}"))
+
+
+class Disturbances(ProgramTest):
+    def test_a_librarys_traffic_is_relayed_round_a_link_that_fails_in_the_run(self) -> None:
+        for collective in ("all-reduce", "all-to-all"):
+            words = ["run", "dgx1-v100", "--library=nccl", "--size=64M", f"--collective={collective}"]
+            early, late = (self.time_us(*words, f"--cut=0:3@{time}") for time in ("50us", "1s"))
+            self.assert_close(late, self.time_us(*words))
+            self.assertGreater(early, late)
+
+    def test_a_second_jitter_of_one_kind_is_refused(self) -> None:
+        self.output("run", "ring", "--size=1K", "--jitter=1us", "--jitter=5%")
+        self.assert_refused(["run", "ring", "--jitter=1us", "--jitter=2us"], "--jitter", "one time")
 
 
 class Orders(ProgramTest):
