@@ -93,8 +93,8 @@ class Inputs:
         return self.saved("fabric.txt", "\n".join(lines) + "\n")
 
     def slow_log(self) -> Path:
-        nodes = 128 * self.scale // 10
-        return self.output_of("log.txt", f"run dgx-h100 --set nodes={nodes} --set nics=4 -b 8 -e 8G --format nccl-tests")
+        cluster = f"dgx-h100 --set nodes={128 * self.scale // 10} --set nics=4"
+        return self.output_of("log.txt", f"run {cluster} -b 8 -e 8G --format nccl-tests")
 
     def numbers(self, count: int, unit: str) -> str:
         return ",".join(f"{number + 1}{unit}" for number in range(count * self.scale))

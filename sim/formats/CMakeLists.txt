@@ -9,6 +9,6 @@ target_include_directories(chakra_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_
 target_compile_options(chakra_messages PRIVATE -w)
 target_link_libraries(chakra_messages PUBLIC protobuf::libprotobuf-lite)
 
-collsim_layer(formats USES collsim_routing collsim_schedule collsim_topology
+collsim_layer(formats USES collsim_routing collsim_libraries collsim_workload
               PRIVATE Boost::headers ${CSV_LIBRARY} nlohmann_json::nlohmann_json pugixml::pugixml spdlog::spdlog
                       chakra_messages ZLIB::ZLIB)
