@@ -27,13 +27,13 @@ std::vector<OptionGroup> site_options(const Option& output) {
 
 checking::Site read_site(const Arguments& arguments) {
   checking::Site site{.settings = read_settings(arguments)};
-  const std::string& name = arguments.operands.front();
-  site.topology = open_topology(name, site.settings);
-  site.reopen = [name, settings = site.settings](std::span<const Setting> more) {
+  site.reopen = [open = topology_opener(arguments.operands.front()),
+                 settings = site.settings](std::span<const Setting> more) {
     std::vector<Setting> all = settings;
     all.insert(all.end(), more.begin(), more.end());
-    return inspect_topology(name, all).topology;  // It has given its warnings once.
+    return open(all);
   };
+  site.topology = site.reopen({});
   site.add_faults = [&arguments](Topology& topology) { apply_faults(arguments, topology); };
 
   // Unless ranks are chosen, faults wait until the topology has as many nodes as the log.

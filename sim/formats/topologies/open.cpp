@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <memory>
+#include <mutex>
+#include <set>
 #include <variant>
 
 #include <fmt/format.h>
@@ -79,6 +82,7 @@ class Source {
     text_ = read_text_file(name, yaml::largest_file);
   }
 
+  const std::string& name() const { return name_; }
   Blueprint::Source as_yaml() const { return {name_, text_}; }
 
   /// None if it is in our own format.
@@ -155,36 +159,56 @@ void check_joined(const Topology& topology, Findings& findings) {
   }
 }
 
-Inspection read_topology(const std::string& scenario_or_path, std::span<const Setting> settings) {
+Inspection read_topology(const Source& source, std::span<const Setting> settings) {
   Inspection inspection;
-  Import import{scenario_or_path, settings, inspection.findings};
-  const Source source{scenario_or_path};
+  Import import{source.name(), settings, inspection.findings};
   std::optional<Content> content = source.read_foreign(import);
   inspection.topology =
       content ? topology_of(std::move(*content), import) : Blueprint{source.as_yaml(), settings}.build();
   return inspection;
 }
 
+class Opener {
+ public:
+  explicit Opener(const std::string& name) : source_{name} {}
+
+  Topology open(std::span<const Setting> settings) {
+    Inspection inspection = read_topology(source_, settings);
+    Findings& findings = inspection.findings;
+    if (!findings.missing.empty()) {
+      throw InputError{{source_.name()},
+                       fmt::format("times depend on figures that the file lacks; supply your own, as in: {}",
+                                   describe(findings.missing))};
+    }
+    const std::scoped_lock lock{mutex_};
+    std::erase_if(findings.assumed, [&](const auto& figure) { return warned_of_.contains(figure.what); });
+    for (const auto& figure : findings.assumed) warned_of_.insert(figure.what);
+    if (!findings.assumed.empty())
+      spdlog::warn("{} does not say, so these are assumed: {}", source_.name(), describe(findings.assumed));
+    return std::move(inspection.topology);
+  }
+
+ private:
+  Source source_;
+  std::mutex mutex_;
+  std::set<std::string> warned_of_;
+};
+
 }  // namespace
 }  // namespace importing
 
 Inspection inspect_topology(const std::string& scenario_or_path, std::span<const Setting> settings) {
-  Inspection inspection = importing::read_topology(scenario_or_path, settings);
+  Inspection inspection = importing::read_topology(importing::Source{scenario_or_path}, settings);
   importing::check_joined(inspection.topology, inspection.findings);
   return inspection;
 }
 
 Topology open_topology(const std::string& scenario_or_path, std::span<const Setting> settings) {
-  Inspection inspection = importing::read_topology(scenario_or_path, settings);
-  const Findings& findings = inspection.findings;
-  if (!findings.missing.empty()) {
-    throw InputError{{scenario_or_path},
-                     fmt::format("times depend on figures that the file lacks; supply your own, as in: {}",
-                                 describe(findings.missing))};
-  }
-  if (!findings.assumed.empty())
-    spdlog::warn("{} does not say, so these are assumed: {}", scenario_or_path, describe(findings.assumed));
-  return std::move(inspection.topology);
+  return importing::Opener{scenario_or_path}.open(settings);
+}
+
+std::function<Topology(std::span<const Setting>)> topology_opener(const std::string& scenario_or_path) {
+  return std::bind_front(&importing::Opener::open, std::make_shared<importing::Opener>(scenario_or_path));
 }
 
 }  // namespace collsim

@@ -1,6 +1,7 @@
 // Opens whatever a command takes as TOPOLOGY: a scenario, our YAML, or another tool's file, known by its content.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -20,5 +21,9 @@ Inspection inspect_topology(const std::string& scenario_or_path, std::span<const
 /// For simulating. Refuses a file that lacks a figure, naming the `--set` that supplies it, and logs a warning of
 /// those that are assumed.
 Topology open_topology(const std::string& scenario_or_path, std::span<const Setting> settings = {});
+
+/// The same, for opening one again and again with other settings. It reads the file once, as that may be a pipe, and
+/// warns of each assumption once. Threads may share it.
+std::function<Topology(std::span<const Setting>)> topology_opener(const std::string& scenario_or_path);
 
 }  // namespace collsim
