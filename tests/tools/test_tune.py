@@ -111,6 +111,11 @@ class Tune(ProgramTest):
         self.assert_refused(["tune", "ascend-910b"], "NCCL", "hccl")
         self.assert_refused(["tune", "dgx-h100", "--collective=all-to-all"], "no choice", "reduce-scatter")
         self.assert_refused(["tune", "dgx-h100", "--ranks=0"], "single rank")
+        self.assert_refused(["tune", "dgx-h100", "--jitter=5%"], "jitter")
+
+    def test_a_file_for_a_release_without_the_plugin_gets_a_warning(self) -> None:
+        done = self.call("tune", "dgx-h100", "--size=1G", "--library-version=2.18", "--output=rules.conf")
+        self.assertIn("from 2.27 on", done.stderr)
 
     def test_run_shows_the_traps_of_a_file(self) -> None:
         words = ["run", "dgx-h100", "--size=4G", RULES]

@@ -39,6 +39,13 @@ std::vector<Unknown> unknowns_for(const Trial& trial, const CalibrationSettings&
     if (value > 0 && is_wanted && is_librarys)
       unknowns.push_back({std::string{constant.name}, std::string{own_source}, value, value});
   }
+  for (const std::string& name : settings.constants) {
+    if (std::ranges::count(unknowns, name, &Unknown::constant) > 0) continue;
+    throw InputError{{"--constant"},
+                     fmt::format("{} can't be fitted, as it is another library's or is 0 here; to start from another "
+                                 "value, give it with --set",
+                                 name)};
+  }
   return unknowns;
 }
 
