@@ -21,7 +21,7 @@ std::vector<std::string_view> tie_names(const Lead& lead) {
 
 std::string lead_text(const Lead& lead) {
   std::string text = lead.text + ".";
-  if (lead.is_in_log) text += " The log's debug lines show it.";
+  if (lead.is_in_log) text += " The log itself shows it.";
   if (!lead.ties.empty())
     text += fmt::format(" These times can't tell it from {}: it is a tie.", fmt::join(tie_names(lead), " or "));
   return text;

@@ -13,12 +13,16 @@ TWO_NODES = "dgx-h100 --set nodes=2"
 
 
 class LogTest(ProgramTest):
-    def log(self, job: str, name: str = "run.log", noise: float = 0.03) -> str:
+    def log(self, job: str, name: str = "run.log", noise: float = 0.03, sweep: str = "-b1K -e4G -f4") -> str:
         """It lacks the lines in which the simulator names its faults."""
-        text = self.output("run", *job.split(), "-b1K", "-e4G", "-f4", "--format=nccl-tests")
+        text = self.output("run", *job.split(), *sweep.split(), "--format=nccl-tests")
         chance = random.Random(1)
         return self.write(name, TIME.sub(lambda row: f"{row[1]}{float(row[2]) * chance.gauss(1, noise):.2f}",
                                          text[text.index("# Collective test starting"):]))
+
+    def log_after(self, debug_line: str, job: str) -> str:
+        text = (self.folder / self.log(job)).read_text()
+        return self.write("run.log", f"node0:1:1 [0] NCCL INFO {debug_line}\n{text}")
 
     def write(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text)
@@ -51,6 +55,7 @@ class Check(LogTest):
                 ("slow-link", TWO_NODES, "--degrade node1/nic3=0.3"),
                 ("no-gdr", TWO_NODES, "--env NCCL_NET_GDR_LEVEL=0"),
                 ("tcp-fallback", TWO_NODES, "--set fabric=tcp"),
+                ("tcp-fallback", f"{TWO_NODES} --set fabric=efa", "--env NCCL_NET=Socket"),
                 ("no-nvlink", "dgx-a100", "--env NCCL_P2P_DISABLE=1"),
                 ("no-nvls", "dgx-h100", "--env NCCL_NVLS_ENABLE=0"),
                 ("few-channels", "dgx-a100", "--env NCCL_MAX_NCHANNELS=4"),
@@ -75,9 +80,47 @@ class Check(LogTest):
         self.assertEqual((answer["verdict"], answer["causes"][0]["cause"]), ("too-fast", "faster-network"))
 
     def test_variables_in_debug_lines_apply(self) -> None:
-        text = (self.folder / self.log("dgx-h100 --env NCCL_NVLS_ENABLE=0")).read_text()
-        self.write("run.log", "node0:1:1 [0] NCCL INFO NCCL_NVLS_ENABLE set by environment to 0.\n" + text)
-        self.assertEqual(self.check("dgx-h100", "run.log")["verdict"], "normal")
+        log = self.log_after("NCCL_ALGO set by environment to Ring", "dgx-h100 --env NCCL_ALGO=Ring")
+        self.assertEqual(self.check("dgx-h100", log)["verdict"], "normal")
+
+    def test_a_variable_that_turns_hardware_off_is_a_cause_unless_it_is_meant(self) -> None:
+        log = self.log_after("NCCL_IB_DISABLE set by environment to 1.", f"{TWO_NODES} --env NCCL_IB_DISABLE=1")
+        answer = self.check("dgx-h100", log)
+        best = answer["causes"][0]
+        self.assertEqual((answer["verdict"], best["cause"], best["in_log"]), ("slow", "tcp-fallback", True))
+        self.assertEqual(self.check("dgx-h100", log, "--env=NCCL_IB_DISABLE=1")["verdict"], "normal")
+
+    def test_what_the_machine_never_had_is_no_cause(self) -> None:
+        for line, job, cause in [("NVLS multicast support is not available on dev 0", "dgx-a100", "no-nvls"),
+                                 ("Channel 00/0 : 0[0] -> 8[0] [send] via NET/IB/0",
+                                  f"{TWO_NODES} --env NCCL_NET_GDR_LEVEL=0", "no-gdr")]:
+            answer = self.check(*job.split(), self.log_after(line, f"{job} --set kernel_time=80us"))
+            self.assertEqual(answer["causes"][0]["cause"], "high-latency")
+            self.assertNotIn(cause, [lead["cause"] for lead in answer["causes"]])
+
+    def test_mild_and_odd_faults_are_named(self) -> None:
+        for cause, job, fault in [("few-channels", "dgx-h100", "--env NCCL_MAX_CTAS=5"),
+                                  ("slow-link", "dgx-a100 --set nodes=2", "--set nic_speed=100Gb/s"),
+                                  ("no-nvls", "dgx-b200 --set nodes=3", "--env NCCL_NVLS_ENABLE=0")]:
+            with self.subTest(cause=cause):
+                answer = self.check(*job.split(), self.log(f"{job} {fault}", sweep="-b64K -e8G", noise=0.02))
+                self.assertEqual(answer["causes"][0]["cause"], cause)
+
+    def test_a_delay_is_found_from_a_sweep_of_large_sizes(self) -> None:
+        best = self.check("dgx-h100", self.log("dgx-h100 --set kernel_time=500us", noise=0, sweep="-b16M -e1G"))
+        self.assertEqual(best["causes"][0]["cause"], "high-latency")
+        self.assertLess(best["causes"][0]["misfit"], 0.02)
+
+    def test_a_node_grows_from_a_pipe_and_with_no_silent_guess(self) -> None:
+        matrix = "GPU0 GPU1 NIC0\nGPU0 X NV18 PIX\nGPU1 NV18 X PIX\nNIC0 PIX PIX X\n"
+        node = [self.write("node.txt", matrix), "--set=gpu=h100"]
+        log = self.log(f"{TWO_NODES} --set gpus_per_node=2 --set nics=1 --set nic_speed=100Gb/s")
+        refusal = self.call("check", *node, log)
+        self.assertEqual(refusal.returncode, 2)
+        self.assertIn("--set nic_speed=", refusal.stderr)
+        done = self.call("check", "/dev/stdin", log, "--set=gpu=h100", "--set=nic_speed=100Gb/s", input=matrix)
+        self.assertEqual(done.returncode, 0)
+        self.assertEqual([done.stderr.count(f"--set {key}=") for key in ("fabric", "pcie_speed")], [1, 1])
 
     def test_what_the_log_lacks_is_asked_for(self) -> None:
         answer = self.check("dgx-h100", self.rows_only(TWO_NODES))
@@ -124,6 +167,9 @@ class Calibrate(LogTest):
         self.output(*words, "--output=out/site.yaml")
         self.assertEqual(self.answer("topology", "out/site.yaml", "--set=nodes=3")["topology"]["ranks"], 24)
         self.assert_refused([*words, "--output=mine.yaml"], "one of the inputs")
+
+    def test_a_constant_that_can_not_be_fitted_is_refused(self) -> None:
+        self.assert_refused(["calibrate", "dgx-h100", EXAMPLE, "--constant=hccl_start_time"], "another library's")
 
     def test_what_can_not_be_extended_is_written_out(self) -> None:
         done = self.call("calibrate", "dgx-h100", self.log(TWO_NODES), "--degrade=node1/nic0=0.9",

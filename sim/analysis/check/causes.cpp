@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/core/names.h"
+#include "sim/formats/topologies/text.h"
+
 namespace collsim::checking {
 namespace {
 
@@ -68,6 +71,16 @@ constexpr auto causes = std::to_array<CauseInfo>({
      "Run again on one node and then on two; `collsim topology` shows what the machine was taken to be."},
 });
 
+constexpr auto switches = std::to_array<Named<Cause>>({{"NCCL_IB_DISABLE=1", tcp_fallback},
+                                                       {"NCCL_NET=Socket", tcp_fallback},
+                                                       {"NCCL_P2P_DISABLE=1", no_nvlink},
+                                                       {"NCCL_MNNVL_ENABLE=0", no_nvlink},
+                                                       {"NCCL_NVLS_ENABLE=0", no_nvls},
+                                                       {"NCCL_NET_GDR_LEVEL=0", no_gdr},
+                                                       {"NCCL_NET_GDR_LEVEL=LOC", no_gdr}});
+/// A limit of this many or more is seldom reached.
+constexpr int ample_channels = 16;
+
 const CauseInfo& info_of(Cause cause) { return *std::ranges::find(causes, cause, &CauseInfo::cause); }
 
 }  // namespace
@@ -78,7 +91,19 @@ std::string_view confirmation_of(Cause cause, LibraryName library) {
   return library == LibraryName::hccl ? info_of(cause).on_ascend : info_of(cause).confirmation;
 }
 
+std::optional<Cause> cause_set_by(std::string_view assignment) {
+  for (const auto& [name, cause] : switches) {
+    if (same_name(name, assignment)) return cause;
+  }
+  for (const std::string_view limit : {"NCCL_MAX_NCHANNELS=", "NCCL_MAX_CTAS="}) {
+    if (importing::number_after(limit, assignment).value_or(ample_channels) < ample_channels) return few_channels;
+  }
+  return std::nullopt;
+}
+
 bool is_shown_by(const LoggedRun& run, Cause cause) {
+  if (std::ranges::any_of(run.environment, [&](const std::string& one) { return cause_set_by(one) == cause; }))
+    return true;
   switch (cause) {
     case tcp_fallback: return run.signs.contains(Sign::sockets);
     case no_gdr: return run.signs.contains(Sign::rdma) && !run.signs.contains(Sign::gpu_direct);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "sim/formats/logs/logged_run.h"
@@ -32,7 +33,9 @@ enum class Cause : std::uint8_t {
 std::string_view cause_name(Cause cause);
 /// A command, and what it shows if this is the cause.
 std::string_view confirmation_of(Cause cause, LibraryName library);
-/// Whether the run's own debug lines show it.
+/// The fault that NAME=VALUE brings about, if it keeps NCCL from using some of the hardware.
+std::optional<Cause> cause_set_by(std::string_view assignment);
+/// Whether the run's own debug lines or variables show it.
 bool is_shown_by(const LoggedRun& run, Cause cause);
 
 }  // namespace collsim::checking

@@ -22,7 +22,7 @@ struct Lead {
   Cause cause = Cause::unexplained;
   std::string text;
   double misfit = 0;             ///< The mean of |log(measured / simulated)|, with more weight where sites agree.
-  bool is_in_log = false;        ///< Debug lines show it.
+  bool is_in_log = false;        ///< Its debug lines or variables show it.
   std::vector<Cause> ties = {};  ///< The times can't tell it from these.
 };
 

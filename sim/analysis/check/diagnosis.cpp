@@ -26,7 +26,12 @@ constexpr Effort for_small_jobs{5, 32, 2, 5, 4};
 constexpr Effort for_large_jobs{3, 9, 1, 1, 2};
 constexpr std::size_t most_leads = 5;
 constexpr std::size_t fewest_leads = 3;  // If so many help at all.
+/// A suspect's strength is found from so many of the smallest sizes, or of the largest.
+constexpr int sizes_for_delay = 5;
+constexpr int sizes_for_slowdown = 3;
 
+/// A slowdown below this is no effect.
+constexpr double least_effect = 1.02;
 /// A cause must take away this share of the misfit to be named.
 constexpr double least_gain = 0.1;
 /// A suspect that is free to choose its strength fits noise a little better.
@@ -112,7 +117,7 @@ class Diagnosis {
         worst_{worst},
         is_large_{is_large(worst.trial)},
         effort_{is_large_ ? for_large_jobs : for_small_jobs},
-        smallest_{worst, {0}},
+        small_{worst, {(std::min(static_cast<int>(worst.expected.size()), sizes_for_delay) - 1) / 2}},
         largest_{worst, {static_cast<int>(worst.expected.size()) - 1}} {
     first_probes_.emplace_back(worst, telling_places(effort_.first_sizes));
     final_probes_.emplace_back(worst, telling_places(effort_.final_sizes));
@@ -183,8 +188,9 @@ class Diagnosis {
     constexpr double strongest = 1e4;
     const bool is_delay = candidate.suspect->strength == Strength::delay;
     const auto count = static_cast<int>(worst_.expected.size());
-    const int near_end = std::min(count, is_delay ? 5 : 3);
+    const int near_end = std::min(count, is_delay ? sizes_for_delay : sizes_for_slowdown);
     std::vector<double> measured;
+    measured.reserve(near_end);
     for (int step = 0; step < near_end; ++step)
       measured.push_back(measured_slowdown(worst_, is_delay ? step : count - 1 - step));
     // The slowdown often still grows at the last size, so there the median is only a guard against a spike.
@@ -197,10 +203,10 @@ class Diagnosis {
     std::pair<double, double> last{0, 1};
     candidate.strength = is_delay ? 5 : 2 * target - 1;
     for (int step = 0; step < effort_.strength_steps; ++step) {
-      const double slowdown = slowdowns(candidate, is_delay ? smallest_ : largest_).front();
+      const double slowdown = slowdowns(candidate, is_delay ? small_ : largest_).front();
       if (std::abs(slowdown / target - 1) < 0.01) return;
       const double slope = (slowdown - last.second) / (candidate.strength - last.first);
-      const bool has_effect = slowdown > 1.02 && slope > 0;
+      const bool has_effect = slowdown > least_effect && slope > 0;
       last = {candidate.strength, slowdown};
       const double next = has_effect ? last.first + (target - slowdown) / slope : 3 * last.first;
       candidate.strength = std::clamp(next, last.first / 10, std::min(last.first * (is_delay ? 100 : 4), strongest));
@@ -210,9 +216,15 @@ class Diagnosis {
   void score(Candidate& candidate, std::span<const Probe> probes) const {
     const bool has_strength = candidate.suspect->strength != Strength::none;
     if (has_strength && candidate.strength == 0) return;
-    candidate.lead.misfit = misfit_of(probes, [&](const Probe& probe) { return slowdowns(candidate, probe); }) +
-                            (has_strength ? cost_of_strength : 0);
-    candidate.lead.is_in_log = is_shown_by(worst_.trial.log, candidate.lead.cause);
+    bool has_effect = false;
+    const auto slowdowns_at = [&](const Probe& probe) {
+      std::vector<double> factors = slowdowns(candidate, probe);
+      has_effect |= std::ranges::max(factors) > least_effect;
+      return factors;
+    };
+    candidate.lead.misfit = misfit_of(probes, slowdowns_at) + (has_strength ? cost_of_strength : 0);
+    // NCCL also logs the lack of what a machine never had, such as NVLS before Hopper.
+    candidate.lead.is_in_log = has_effect && is_shown_by(worst_.trial.log, candidate.lead.cause);
   }
 
   template <typename Score>
@@ -253,7 +265,7 @@ class Diagnosis {
   const CheckedRun& worst_;
   bool is_large_;
   Effort effort_;
-  Probe smallest_;
+  Probe small_;  // The middle one of those by which a delay is found.
   Probe largest_;
   std::vector<Probe> first_probes_;
   std::vector<Probe> final_probes_;

@@ -70,7 +70,7 @@ bool leans_slow(std::span<const Result> expected, std::span<const Duration> meas
     least = std::min(least, factor);
     most = std::max(most, factor);
   }
-  return count >= fewest_sizes && most > least_margin && least > 1 / least_margin;
+  return count >= fewest_sizes && most > least_margin && least > 1 / least_fast_margin;
 }
 
 double median_of(std::vector<double> values) {

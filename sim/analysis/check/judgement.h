@@ -41,7 +41,7 @@ struct Judgement {
 /// One odd size is noise, so it goes by the medians of neighbouring sizes. The sizes must ascend.
 Judgement judge(std::span<const Result> expected, std::span<const Duration> measured);
 
-/// Whether a long sweep is clearly slower than expected at some sizes, and faster at none, as under a mild fault.
+/// Whether a long sweep is clearly slower than expected at some sizes, and much faster at none, as under a mild fault.
 bool leans_slow(std::span<const Result> expected, std::span<const Duration> measured);
 
 /// Of at least one value.

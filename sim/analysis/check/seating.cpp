@@ -136,8 +136,8 @@ void size_topology(const Site& site, std::span<const Trial> earlier, Trial& tria
       trial.sizing.clear();
       if (std::ssize(nodes_of(topology)) < trial.nodes) {
         throw InputError{trial.log.where,
-                         fmt::format("this run has {} nodes, and {} has {} and can't grow ({})", trial.nodes,
-                                     topology.name, nodes_of(topology).size(), error.what())};
+                         fmt::format("this run has {} nodes, and {} has {} and can't grow as it stands: {}",
+                                     trial.nodes, topology.name, nodes_of(topology).size(), error.what())};
       }
     }
   }
@@ -208,7 +208,9 @@ void seat_as_given(const Site& site, const Reading& reading, Trial& trial) {
   const Reading logged = listed && reading.allows(*listed) ? Reading{reading.collective, *listed, *listed} : reading;
   if (!logged.allows(size))
     throw InputError{trial.log.where,
-                     fmt::format("this run has {}, and the options choose {}", ranks_text(logged), size)};
+                     fmt::format("this run has {}, and the options choose {}; beside --ranks, --placement or --split, "
+                                 "the nodes are not taken from the log, so give --set nodes=",
+                                 ranks_text(logged), size)};
   std::set<int> nodes;
   for (const std::vector<Rank>& group : groups) {
     for (const Rank rank : group) nodes.insert(topology.devices[rank].node.value_or(rank));

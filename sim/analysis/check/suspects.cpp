@@ -89,8 +89,8 @@ class SuspectList {
       add_quicker_host(factor);
     }
     if (!nics_.empty())
-      add_setting(faster_network, {"nics", std::to_string(2 * nics_.front().size())}, "twice the NICs");
-    if (is_nccl_) add_variables(more_channels, {"NCCL_MIN_CTAS=32"}, "32 channels");
+      add_setting(faster_network, {"nics", std::to_string(2 * nics_.front().size())}, "each node has twice the NICs");
+    if (is_nccl_) add_variables(more_channels, {"NCCL_MIN_CTAS=32"}, "NCCL uses 32 channels");
     if (is_nccl_ && has_network()) {
       add_variables(sharp, {"NCCL_COLLNET_ENABLE=1"}, "the network's switches do the sums");
       suspects_.back().settings = {{"sharp", "true"}};
@@ -100,6 +100,8 @@ class SuspectList {
 
  private:
   bool has_network() const { return trial_.nodes > 1; }
+
+  bool may_have_nvls() const { return topology_.hardware.compute_capability.value_or(90) >= 90; }
 
   bool has_any(const LinkTest& test) const {
     return std::ranges::any_of(topology_.links, [&](const Link& link) { return test(topology_, link); });
@@ -172,6 +174,7 @@ class SuspectList {
       add_slowdown(slow_link, nics_of(nics_, 0, 1), "a NIC runs");
       return add_slowdown(slow_link, is_scale_up, "links between GPUs run");
     }
+    if (has_network()) add_slower_ports();
     // A tree's root and its leaves carry less than the nodes between them.
     for (const std::size_t node : std::set{std::size_t{0}, nics_.size() / 2}) {
       if (node < nics_.size()) add_slowdown(slow_link, nics_of({&nics_[node], 1}, 0, 1), "one NIC runs");
@@ -184,6 +187,16 @@ class SuspectList {
       add_slowdown(slow_link, both(links_at({group_.back()}), is_scale_up), "one GPU's links to the others run");
   }
 
+  /// NCCL sees the speed of a port, and plans its channels for it.
+  void add_slower_ports() {
+    for (const int divisor : {2, 4}) {
+      add_fixed(slow_link, fmt::format("every NIC's port has trained down to 1/{} of its speed", divisor),
+                [=](Topology& topology, RunRequest&) {
+                  change_links(topology, is_cable, [&](Link& link) { link.bandwidth = link.bandwidth / divisor; });
+                });
+    }
+  }
+
   void add_thin_spines() {
     if (!has_any(is_uplink)) return;
     for (const int ratio : {2, 3, 4, 8}) {
@@ -194,34 +207,36 @@ class SuspectList {
   }
 
   void add_lost_transports() {
-    add_variables(no_nvls, {"NCCL_NVLS_ENABLE=0"}, "the NVSwitches do no sums");
+    if (may_have_nvls()) add_variables(no_nvls, {"NCCL_NVLS_ENABLE=0"}, "the NVSwitches do no sums");
     if (has_any(is_scale_up)) {
       add_variables(no_nvlink, {"NCCL_P2P_DISABLE=1"}, "GPUs talk through host memory");
-      add_variables(no_nvlink, {"NCCL_P2P_DISABLE=1", "NCCL_NVLS_ENABLE=0"}, "GPUs talk only through host memory");
+      if (may_have_nvls())
+        add_variables(no_nvlink, {"NCCL_P2P_DISABLE=1", "NCCL_NVLS_ENABLE=0"}, "GPUs talk only through host memory");
       add_cut(no_nvlink, is_scale_up, "NVLink is down, so GPUs talk over PCIe");
     }
     if (!has_network()) return;
     add_variables(no_nvlink, {"NCCL_MNNVL_ENABLE=0"}, "NVLink is not used between nodes");
     add_variables(no_gdr, {"NCCL_NET_GDR_LEVEL=LOC"}, "data for the network goes through host memory");
     add_variables(no_gdr, {"NCCL_NET_GDR_READ=0"}, "data is sent from host memory");
-    add_variables(tcp_fallback, {"NCCL_IB_DISABLE=1"}, "the network is used through TCP sockets");
+    // Unlike NCCL_IB_DISABLE, this also passes over a plugin such as EFA's.
+    add_variables(tcp_fallback, {"NCCL_NET=Socket"}, "the network is used through TCP sockets");
     // What a stream carries differs widely between hosts.
     for (const double factor : is_large_ ? std::vector{0.25} : std::vector{0.06, 0.25, 0.5, 2.0}) {
       const Bandwidth rate = rate_constant(topology_, "tcp_stream_rate") * factor;
       add_fixed(tcp_fallback, fmt::format("the network is used through TCP sockets of about {} each", readable(rate)),
                 [=](Topology& topology, RunRequest& request) {
-                  request.library.environment.emplace_back("NCCL_IB_DISABLE=1");
+                  request.library.environment.emplace_back("NCCL_NET=Socket");
                   set_constant(topology, "tcp_stream_rate", rate.value());
                 });
     }
   }
 
   void add_channel_limits() {
-    for (const int count : is_large_ ? std::vector{1, 2, 4, 8} : std::vector{1, 2, 3, 4, 6, 8, 12, 16}) {
+    for (const int count : is_large_ ? std::vector{1, 2, 4, 8} : std::vector{1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16}) {
       const std::string text = fmt::format("NCCL is held to {} channel{}", count, count > 1 ? "s" : "");
-      // Only the second binds NVLS too.
-      for (const char* variable : {"NCCL_MAX_NCHANNELS", "NCCL_MAX_CTAS"})
-        add_variables(few_channels, {fmt::format("{}={}", variable, count)}, text);
+      add_variables(few_channels, {fmt::format("NCCL_MAX_NCHANNELS={}", count)}, text);
+      // This one binds NVLS too, and is otherwise the same.
+      if (may_have_nvls()) add_variables(few_channels, {fmt::format("NCCL_MAX_CTAS={}", count)}, text);
     }
   }
 

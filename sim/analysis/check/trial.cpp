@@ -13,6 +13,9 @@ namespace {
 
 /// A sweep in steps of 1 MiB has thousands, and says no more for it.
 constexpr std::size_t most_sizes = 64;
+/// Each size of an all-to-all takes a transfer for every pair of ranks, so a large job gets fewer.
+constexpr std::size_t most_pairs_times_sizes = std::size_t{1} << 23U;
+constexpr std::size_t fewest_sizes = 6;
 
 std::string names_of(std::span<const Reading> readings) {
   std::vector<std::string_view> names;
@@ -53,6 +56,21 @@ LibraryName library_for(const Site& site, const LoggedRun& run) {
       run.where,
       fmt::format("this is a run of {}, which contradicts {}, whose library is {}", name_of(library_names, run.library),
                   site.request.library.name ? "--library" : site.topology.name, name_of(library_names, library))};
+}
+
+void take_sizes(Trial& trial) {
+  const LoggedRun& log = trial.log;
+  std::size_t count = most_sizes;
+  if (trial.request.collective == Collective::all_to_all) {
+    const std::size_t pairs = trial.request.participants.groups.front().size() * trial.ranks();
+    count = std::clamp(most_pairs_times_sizes / pairs, fewest_sizes, most_sizes);
+  }
+  for (const int place : evenly_spread(log.sizes.size(), count)) {
+    trial.request.sizes.push_back(log.sizes[place]);
+    trial.measured.push_back(log.times[place]);
+  }
+  if (log.sizes.size() > count)
+    trial.notes.push_back(fmt::format("Of the log's {} sizes, {} are used.", log.sizes.size(), count));
 }
 
 void take_launch(const Site& site, Trial& trial) {
@@ -111,14 +129,8 @@ Trial trial_of(const Site& site, const LoggedRun& run, const Reading& reading, s
   request.library.name = library_for(site, run);
   request.library.datatype = run.datatype;
   request.library.operation = run.operation;
-  for (const int place : evenly_spread(run.sizes.size(), most_sizes)) {
-    request.sizes.push_back(run.sizes[place]);
-    trial.measured.push_back(run.times[place]);
-  }
-  if (run.sizes.size() > most_sizes)
-    trial.notes.push_back(fmt::format("Of the log's {} sizes, {} are used.", run.sizes.size(), most_sizes));
-
   seat(site, reading, earlier, trial);
+  take_sizes(trial);
   take_launch(site, trial);
   take_version(trial);
   std::vector<std::string> logged = run.environment;
