@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "sim/core/quantity_text.h"
 #include "sim/topology/yaml/fields.h"
@@ -51,6 +52,13 @@ class JobReader {
     job_.name = text("name", training.model.name);
     read_layout();
     read_details();
+    if (training.model.totals) {
+      check_keys_of_totals();
+    } else {
+      check_keys_of_transformer();
+    }
+    if (training.layout.sharding == Sharding::none && !job_.open.contains("sharding"))
+      warn_of_any({"shard_size"}, "sharding is none");
     job_.gpus = count("gpus", most_gpus);
     if (const yaml::Value* ranks = fields_.find("ranks")) {
       job_.ranks_where = ranks->where();
@@ -83,6 +91,33 @@ class JobReader {
   }
   [[noreturn]] void refuse(std::string_view key, const std::string& cause) const {
     throw InputError{fields_.find(key) != nullptr ? fields_.find(key)->where() : job_.where, cause};
+  }
+
+  /// These are not refused, as a sweep or a file of jobs may set one key for several kinds of model.
+  void warn_of_any(std::initializer_list<std::string_view> keys, std::string_view reason) const {
+    for (const std::string_view key : keys) {
+      const yaml::Value* value = given(key);
+      if (value != nullptr && value->text() != "0") spdlog::warn("{}: {} has no effect, as {}", job_.name, key, reason);
+    }
+  }
+
+  void check_keys_of_totals() const {
+    const Training& training = job_.training;
+    if (training.dtype == Precision::fp8) refuse("dtype", "only a transformer can be timed in fp8; set dtype to bf16");
+    if (training.layout.recompute == Recompute::selective)
+      refuse("recompute", "only a transformer has attention scores to recompute; set recompute to none or full");
+    if (is_auto("micro_batch") && job_.open.contains("global_batch"))
+      refuse("micro_batch", "this model's batch follows from micro_batch; give that or global_batch");
+    warn_of_any({"hidden", "ffn_hidden", "heads", "kv_heads", "head_dim", "vocab", "seq_len", "gated_mlp",
+                 "tied_embeddings", "experts", "experts_per_token", "shared_ffn_hidden", "expert_tp", "flash_attention",
+                 "sequence_parallel", "fused_kernels"},
+                "the model is no transformer");
+  }
+
+  void check_keys_of_transformer() const {
+    warn_of_any({"forward_flops", "activations", "bucket"}, "the model is a transformer");
+    if (job_.training.model.experts == 0)
+      warn_of_any({"experts_per_token", "shared_ffn_hidden", "expert_tp"}, "the model has no experts");
   }
 
   ModelShape totals(Bytes gradient_bytes) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,16 @@ namespace fs = std::filesystem;
 
 constexpr int deepest_model = 8;
 constexpr std::size_t most_jobs = 1024;
+
+/// Reports and sweeps tell jobs apart by their names.
+void number_namesakes(std::vector<TrainingJob>& jobs) {
+  std::map<std::string, std::vector<TrainingJob*>> by_name;
+  for (TrainingJob& job : jobs) by_name[job.name].push_back(&job);
+  for (const auto& [name, namesakes] : by_name) {
+    for (std::size_t place = 0; namesakes.size() > 1 && place < namesakes.size(); ++place)
+      namesakes[place]->name = fmt::format("{} ({})", name, place + 1);
+  }
+}
 
 class Loader {
  public:
@@ -54,6 +65,7 @@ class Loader {
       throw InputError{jobs->where(), fmt::format("there must be from 1 to {} jobs", most_jobs)};
     // What stands beside the list holds for every job.
     for (const yaml::Value& job : jobs->items()) workload.jobs.push_back(job_of(overridden(document, job)));
+    number_namesakes(workload.jobs);
     return workload;
   }
 

@@ -49,6 +49,32 @@ TEST(Workloads, AHuggingFaceConfigGivesTheShape) {
   EXPECT_THAT([] { job_in(R"({"model_type": "resnet"})"); }, is_refused_with("num_hidden_layers"));
 }
 
+TEST(Workloads, FamiliesWithKeysOfTheirOwnHaveTheSizesThatTheyAreKnownBy) {
+  const auto size_of = [](const std::string& keys) {
+    return job_in("{" + keys + "}").training.model.parameters() / 1e9;
+  };
+  EXPECT_NEAR(size_of("model_type: gpt_bigcode, n_embd: 6144, n_head: 48, n_layer: 40, multi_query: true, "
+                      "vocab_size: 49152, activation_function: gelu"),
+              15.5, 0.1);
+  EXPECT_NEAR(size_of("model_type: falcon, hidden_size: 8192, num_attention_heads: 128, num_kv_heads: 8, "
+                      "num_hidden_layers: 60, multi_query: true, new_decoder_architecture: true, vocab_size: 65024"),
+              41.3, 0.1);
+  EXPECT_NEAR(size_of("model_type: dbrx, d_model: 6144, n_heads: 48, n_layers: 40, vocab_size: 100352, "
+                      "tie_word_embeddings: false, attn_config: {kv_n_heads: 8}, "
+                      "ffn_config: {ffn_hidden_size: 10752, moe_num_experts: 16, moe_top_k: 4}"),
+              132, 0.5);
+  EXPECT_NEAR(size_of("model_type: chatglm, hidden_size: 4096, ffn_hidden_size: 13696, num_attention_heads: 32, "
+                      "multi_query_attention: true, multi_query_group_num: 2, num_layers: 28, "
+                      "padded_vocab_size: 65024, tie_word_embeddings: false"),
+              6.2, 0.05);
+  EXPECT_NEAR(size_of("model_type: qwen, hidden_size: 4096, intermediate_size: 22016, num_attention_heads: 32, "
+                      "num_hidden_layers: 32, vocab_size: 151936, tie_word_embeddings: false"),
+              7.7, 0.05);
+  EXPECT_TRUE(job_in("{model_type: new, n_layer: 1, n_embd: 8, n_head: 1, vocab_size: 8, hidden_act: SiLU}")
+                  .training.model.gated_mlp);
+  EXPECT_THAT([&] { size_of("model_type: bart, is_encoder_decoder: true"); }, is_refused_with("encoder"));
+}
+
 TEST(Workloads, SettingsWinOverTheJobAndTheJobOverItsModel) {
   const TrainingJob job =
       job_in("model: llama-3.1-8b\nseq_len: 1024\ntp: 2\ntokens: 1.5 B", {{"TP", "4"}, {"nodes", "2"}});
@@ -68,6 +94,8 @@ TEST(Workloads, BadInputIsRefusedAtItsLine) {
   EXPECT_THAT([] { job_in("model: llama-3.1-8b\ntpp: 2"); }, is_refused_with("job.yaml:2", "tpp"));
   EXPECT_THAT([] { job_in("model: llama-3.1-8b\ntp: 0"); }, is_refused_with("job.yaml:2", "tp"));
   EXPECT_THAT([] { job_in("model: llama-9"); }, is_refused_with("job.yaml:1", "llama-3.1-70b"));
+  EXPECT_THAT([] { job_in("model: resnet-50\ndtype: fp8"); }, is_refused_with("job.yaml:2", "transformer"));
+  EXPECT_THAT([] { job_in("model: resnet-50\nmicro_batch: auto"); }, is_refused_with("job.yaml:2", "global_batch"));
   EXPECT_THAT([] { job_in("layers: 2\nheads: 2"); }, is_refused_with("'hidden' is missing"));
   EXPECT_THAT([] { job_in("model: gpt3-175b\nlayer_forward: 1ms"); }, is_refused_with("job.yaml:2", "measured at"));
 }
