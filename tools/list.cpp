@@ -22,7 +22,7 @@ std::string execute(const Arguments& arguments) {
 Command list_command() {
   return {
       .name = "list",
-      .summary = "Which scenarios, collectives and algorithms are there?",
+      .summary = "Which scenarios, collectives, algorithms and workloads are there?",
       .details = "A scenario is a topology that is built in. --set changes its parameters.",
       .examples = {"collsim list", "collsim list --format json"},
       .option_groups = {output_options()},

@@ -9,7 +9,9 @@
 #include "sim/report/records.h"
 #include "sim/report/text_table.h"
 #include "sim/topology/constants.h"
+#include "sim/topology/gpu_figures.h"
 #include "sim/topology/kinds.h"
+#include "sim/workload/workload_files.h"
 
 namespace collsim {
 namespace {
@@ -17,6 +19,29 @@ namespace {
 std::string_view collective_of(const Algorithm& algorithm) { return name_of(collective_names, algorithm.collective); }
 
 std::string assumed_text(const ConstantInfo& constant) { return constant_text(constant, constant.assumed); }
+
+std::string description_of(const ScenarioFile& workload) {
+  yaml::Reader reader;
+  const yaml::Value document = reader.parse(workload.text, std::string{workload.name});
+  const yaml::Value* description = document.find("description");
+  return description != nullptr ? description->text() : "";
+}
+
+Json constants_json(std::span<const ConstantInfo> constants) {
+  Json records = Json::array();
+  for (const ConstantInfo& constant : constants) {
+    records.push_back(
+        {{"name", constant.name}, {"default", assumed_text(constant)}, {"description", constant.description}});
+  }
+  return records;
+}
+
+std::string constants_table(std::span<const ConstantInfo> constants) {
+  TextTable table{std::vector(3, Align::left)};
+  for (const ConstantInfo& constant : constants)
+    table.add_row({"", std::string{constant.name}, std::string{constant.description}});
+  return table.text();
+}
 
 std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
   Json body{{"scenarios", Json::array()}, {"collectives", names_in(collective_names)}, {"algorithms", Json::array()}};
@@ -34,10 +59,10 @@ std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Alg
         {{"name", algorithm.name}, {"collective", collective_of(algorithm)}, {"description", algorithm.summary}});
   }
   body["libraries"] = names_in(library_names);
-  for (const ConstantInfo& constant : known_constants()) {
-    body["constants"].push_back(
-        {{"name", constant.name}, {"default", assumed_text(constant)}, {"description", constant.description}});
-  }
+  body["constants"] = constants_json(known_constants());
+  for (const ScenarioFile& workload : workload_files())
+    body["workloads"].push_back({{"name", workload.name}, {"description", description_of(workload)}});
+  body["gpu_figures"] = constants_json(known_gpu_figures());
   return json_document(body);
 }
 
@@ -60,6 +85,10 @@ std::string as_csv(std::span<const ScenarioInfo> scenarios, std::span<const Algo
   }
   for (const ConstantInfo& constant : known_constants())
     add("constant", constant.name, "", assumed_text(constant), constant.description);
+  for (const ScenarioFile& workload : workload_files())
+    add("workload", workload.name, "", "", description_of(workload));
+  for (const ConstantInfo& figure : known_gpu_figures())
+    add("gpu_figure", figure.name, "", assumed_text(figure), figure.description);
   return csv_document(rows);
 }
 
@@ -87,11 +116,14 @@ std::string as_table(std::span<const ScenarioInfo> scenarios, std::span<const Al
     table.add_row(
         {"", std::string{collective_of(algorithm)}, std::string{algorithm.name}, std::string{algorithm.summary}});
   }
-  TextTable constants{std::vector(3, Align::left)};
-  for (const ConstantInfo& constant : known_constants())
-    constants.add_row({"", std::string{constant.name}, std::string{constant.description}});
+  TextTable workloads{std::vector(3, Align::left)};
+  for (const ScenarioFile& workload : workload_files())
+    workloads.add_row({"", std::string{workload.name}, description_of(workload)});
   return text + "\nCollectives and our algorithms; `compare` shows a library's own\n" + table.text() +
-         "\nThe libraries' constants, for --set (`topology --format yaml` shows a machine's)\n" + constants.text();
+         "\nWorkloads, for `plan`\n" + workloads.text() +
+         "\nThe libraries' constants, for --set (`topology --format yaml` shows a machine's)\n" +
+         constants_table(known_constants()) + "\nA GPU's figures, for --set in `plan` (shown in the same way)\n" +
+         constants_table(known_gpu_figures());
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace collsim {
 
-/// The scenarios with their parameters, and the collectives with their algorithms.
+/// The scenarios with their parameters, the collectives with their algorithms, the workloads, and the constants.
 std::string report_catalogue(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
                              Format format);
 
