@@ -1,6 +1,6 @@
 #include "sim/analysis/plan/plan.h"
 
-#include <algorithm>
+#include <spdlog/spdlog.h>
 
 #include "sim/core/quantity_text.h"
 #include "sim/report/training_plan.h"
@@ -18,11 +18,6 @@ constexpr Option top_option{"top", "N", "how many layouts a search gives (defaul
 constexpr Option ranks_option{"ranks", "LIST", "those that jobs are placed on, such as 0-63 (default: all)"};
 constexpr Option placement_option{"placement", "P",
                                   "of the nodes: packed (default), spread, random, or a file that lists ranks"};
-
-OptionGroup library_options() {
-  const std::vector<OptionGroup> groups = request_options();
-  return *std::ranges::find(groups, "Library", &OptionGroup::title);
-}
 
 /// The same options, but for the settings that are the workload's.
 Arguments for_topology(Arguments arguments) {
@@ -57,8 +52,12 @@ Topology build(const Arguments& arguments) { return read_topology(for_topology(a
 Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const Format format = read_format(arguments);
   Workload workload = load_workload(arguments.operands[1], read_settings(arguments));
-  return [&topology, format, request = read_plan_request(arguments, topology, std::move(workload))] {
-    return report_plan(topology, plan_training(topology, request), format);
+  return [&topology, format, has_top = arguments.has(top_option),
+          request = read_plan_request(arguments, topology, std::move(workload))] {
+    const TrainingPlan plan = plan_training(topology, request);
+    if (has_top && request.most_layouts > 1 && (plan.layouts_that_fit == 0 || request.workload.jobs.size() > 1))
+      spdlog::warn("--top has no effect, as only the search for a single job's layout gives several");
+    return report_plan(topology, plan, format);
   };
 }
 
@@ -70,10 +69,9 @@ Command plan_command() {
       .operands = {"TOPOLOGY", "WORKLOAD"},
       .summary = "How long is a training step, and which parallel layout is best?",
       .details =
-          "WORKLOAD is a YAML file, a Hugging Face config.json, or one of gpt3-175b, llama-3.1-8b, llama-3.1-70b,\n"
-          "llama-3.1-405b, mixtral-8x7b, mixtral-8x22b and resnet-50. --set also changes its keys: tp, pp, dp, cp, "
-          "ep,\n"
-          "virtual_stages, micro_batch, global_batch, recompute, sharding, dtype, seq_len, gpus, tokens and more.\n"
+          "WORKLOAD is a YAML file, a Hugging Face config.json, or one from `collsim list`, such as llama-3.1-70b.\n"
+          "--set also changes its keys: tp, pp, dp, cp, ep, virtual_stages, micro_batch, global_batch, recompute,\n"
+          "sequence_parallel, sharding, dtype, seq_len, gpus, tokens and more.\n"
           "Unless two of tp, pp and dp are given, it searches for the best layouts that fit in memory.",
       .examples = {"collsim plan dgx-h100 llama-3.1-70b --set nodes=128",
                    "collsim plan dgx-h100 llama-3.1-8b --set nodes=4 --set tp=2 --set pp=1 --set sharding=optimizer",

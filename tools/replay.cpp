@@ -1,6 +1,5 @@
 #include "sim/analysis/replay.h"
 
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -17,11 +16,6 @@
 
 namespace collsim {
 namespace {
-
-OptionGroup library_options() {
-  const std::vector<OptionGroup> groups = request_options();
-  return {"Library, for a trace", std::ranges::find(groups, "Library", &OptionGroup::title)->options};
-}
 
 void refuse_any(const Arguments& arguments, const OptionGroup& group, std::string_view reason) {
   for (const Option& option : group.options) {
@@ -72,7 +66,10 @@ Command replay_command() {
           "workload, plain or gzipped. Its compute times are kept, and its collectives run on TOPOLOGY.",
       .examples = {"collsim replay examples/two-leaves.yaml examples/traffic.csv",
                    "collsim replay fat-tree examples/traffic.csv --set routing=ecmp --seed 7 --format json"},
-      .option_groups = {library_options(), topology_options(), surroundings_options(), simulation_options(),
+      .option_groups = {{"Library, for a trace", library_options().options},
+                        topology_options(),
+                        surroundings_options(),
+                        simulation_options(),
                         output_options()},
       .execute = execute,
   };

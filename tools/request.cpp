@@ -168,6 +168,8 @@ LibraryOptions read_library_options(const Arguments& arguments, LibraryName usua
   return options;
 }
 
+OptionGroup library_options() { return {"Library", {library_option, version_option, launch_option, env_option}}; }
+
 OptionGroup rank_options() { return {"Ranks", {ranks_option, placement_option, split_option}}; }
 
 std::vector<OptionGroup> request_options(const Option& algorithm, const std::vector<Option>& more_sizes,
@@ -177,7 +179,7 @@ std::vector<OptionGroup> request_options(const Option& algorithm, const std::vec
   return {{"Collective",
            {collective_option, algorithm, schedule_option, channels_option, root_option, matrix_option, datatype_option,
             operation_option}},
-          {"Library", {library_option, version_option, launch_option, env_option}},
+          library_options(),
           sizes,
           rank_options(),
           topology_options(),

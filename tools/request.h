@@ -25,6 +25,8 @@ inline constexpr Option env_option{"env", "NAME=VALUE",
 /// With the files that NCCL's variables name, if the library is NCCL. By default it is `usual`.
 LibraryOptions read_library_options(const Arguments& arguments, LibraryName usual);
 
+OptionGroup library_options();
+
 /// Which ranks take part.
 OptionGroup rank_options();
 

@@ -121,6 +121,8 @@ class SweepCommand {
     if (const std::optional<Value> value = arguments_.one(slurm_option))
       action = row_named(slurm_actions, value->text, "action", value->where).value;
     if (task && action) throw InputError{{"--task"}, "Slurm's tasks get it from the script; leave it or --slurm out"};
+    if (arguments_.has(tasks_option) && !task && !action)
+      throw InputError{{"--tasks"}, "it divides a sweep for --slurm or --task; give one of those, or leave it out"};
 
     Inputs inputs = inputs_of(command_, common_, designs_);
     if (!task) require_a_sound_design(designs_, question());

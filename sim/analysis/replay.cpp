@@ -6,9 +6,9 @@
 
 #include "sim/analysis/graph_bound.h"
 #include "sim/analysis/plan/graph_timing.h"
+#include "sim/analysis/plan/late_starts.h"
 #include "sim/analysis/study.h"
 #include "sim/bounds/traffic_bound.h"
-#include "sim/topology/faults.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
@@ -16,33 +16,6 @@ namespace {
 
 /// So many tasks keep a GPU or a group's links as busy as any more would.
 constexpr std::size_t most_at_once = 64;
-
-/// Makes each task wait until its actor and all the ranks of its call have joined.
-void add_late_starts(TaskGraph& graph, const Topology& topology) {
-  const auto last_to_join = [&](const std::vector<Rank>& ranks) {
-    Duration latest;
-    for (const Rank rank : ranks) latest = std::max(latest, topology.straggler(rank).joins);
-    return latest;
-  };
-  std::vector<Duration> of_actors;
-  for (const std::vector<Rank>& ranks : graph.actors()) of_actors.push_back(last_to_join(ranks));
-  std::vector<Duration> of_calls;
-  for (const Call& call : graph.calls()) {
-    Duration& latest = of_calls.emplace_back();
-    for (const std::vector<Rank>& group : graph.groups(call.groups)) latest = std::max(latest, last_to_join(group));
-  }
-
-  const ActorId clock = graph.add_actor({});  // With no ranks, it is never slow.
-  std::map<Duration, TaskId> delays;
-  const auto task_count = static_cast<TaskId>(graph.tasks().size());
-  for (TaskId task = 0; task < task_count; ++task) {
-    const std::optional<CallId> call = graph.tasks()[task].call;
-    const Duration start = call ? of_calls[*call] : of_actors[graph.actor_of(graph.stream_of(task))];
-    if (start == Duration{}) continue;
-    if (!delays.contains(start)) delays[start] = graph.add(graph.add_stream(clock), {.duration = start});
-    graph.wait(task, delays[start]);
-  }
-}
 
 /// Each task that starts or ends changes the pace of all that share with it, so thousands that are ready at once would
 /// take quadratic time. Where that many streams open on one GPU or one group, they queue in `order`.
@@ -131,16 +104,9 @@ Result replay(const Topology& topology, const Traffic& traffic, const Simulation
 
 TraceResult replay(const Topology& topology, const Trace& trace, const LibraryOptions& library,
                    const SimulationOptions& options) {
-  if (!topology.timed_faults.empty()) {
-    throw InputError{
-        "a fault at a given time can't act on a trace, as each of its calls is timed once; "
-        "leave out the @TIME"};
-  }
-  // Late ranks hold up the graph, and must not hold up each call again.
-  TaskGraph graph = trace.graph;
-  if (has_late_ranks(topology)) add_late_starts(graph, topology);
   Topology punctual = topology;
-  for (auto& [rank, straggler] : punctual.stragglers) straggler.joins = {};
+  TaskGraph graph = trace.graph;
+  LateStarts{graph, take_lateness(punctual)}.hold(0, static_cast<TaskId>(trace.graph.tasks().size()) - 1);
 
   const Network network{punctual};
   CallTimer timer{network, library, options};

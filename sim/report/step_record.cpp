@@ -25,6 +25,7 @@ Json record_of(const StepResult& result) {
               {"recompute", name_of(recomputes, layout.recompute)},
               {"sequence_parallel", layout.sequence_parallel},
               {"sharding", name_of(shardings, layout.sharding)},
+              {"shard_size", dense_copies(training).shards},
               {"dtype", name_of(precisions, training.dtype)},
               {"overlap", training.overlaps()},
               {"fused_kernels", training.has_fused_kernels()},

@@ -22,10 +22,17 @@ std::string in_words(double number) {
 std::string days_text(double days) { return days >= 100 ? fmt::format("{:.0f}", days) : fmt::format("{:.3g}", days); }
 std::string mfu_text(const StepResult& result) { return fmt::format("{:.1f}%", 100 * result.mfu); }
 
+std::string sharding_text(const Training& training) {
+  const Sharding sharding = training.layout.sharding;
+  const Copies copies = dense_copies(training);
+  const std::string name{name_of(shardings, sharding)};
+  return sharding != Sharding::none && copies.replicas > 1 ? fmt::format("{} over {}", name, copies.shards) : name;
+}
+
 std::string layout_table(const std::vector<StepResult>& results) {
   const bool has_jobs = results.front().alone.has_value();
-  std::vector<std::string> header{"tp",        "pp",       "dp",   "cp",  "ep",     "virtual", "micro",
-                                  "recompute", "sharding", "step", "MFU", "memory", "days"};
+  std::vector<std::string> header{"tp", "pp",        "dp",       "cp",   "ep",  "virtual", "micro",
+                                  "sp", "recompute", "sharding", "step", "MFU", "memory",  "days"};
   std::vector alignments(header.size(), Align::right);
   if (has_jobs) {
     header.insert(header.begin(), "job");
@@ -43,8 +50,8 @@ std::string layout_table(const std::vector<StepResult>& results) {
          {layout.tp, layout.pp, layout.dp, layout.cp, layout.ep, layout.virtual_stages, layout.micro_batch})
       row.push_back(std::to_string(count));
     const std::optional<double> days = result.days();
-    row.insert(row.end(), {std::string{name_of(recomputes, layout.recompute)},
-                           std::string{name_of(shardings, layout.sharding)}, readable(result.step), mfu_text(result),
+    row.insert(row.end(), {layout.sequence_parallel ? "yes" : "no", std::string{name_of(recomputes, layout.recompute)},
+                           sharding_text(result.training), readable(result.step), mfu_text(result),
                            readable(result.memory.total()), days ? days_text(*days) : "-"});
     if (const std::optional<Duration> alone = result.alone)
       row.insert(row.end(), {readable(*alone), fmt::format("{:.3f}x", result.step / *alone)});

@@ -109,6 +109,29 @@ TEST(Plan, OneSlowRankSlowsItsStage) {
   EXPECT_THAT(step_on(topology, "tp: 1\npp: 2\nglobal_batch: 20").step, IsCloseTo(a_layer * 12 * (1 + 10 * 2), 1e-4));
 }
 
+TEST(Plan, ALateRankCostsWhatThePipelineDoesNotHide) {
+  const auto step_with = [](Rank rank, Duration delay) {
+    Topology topology = ranks(2);
+    topology.stragglers[rank] = {.joins = delay};
+    return step_on(topology, "tp: 1\npp: 2\nglobal_batch: 4");
+  };
+  const Duration punctual = a_layer * 12 * (4 + 1);
+  const Duration first_forward{12};
+  EXPECT_THAT(step_with(0, Duration{5}).step, IsCloseTo(punctual + Duration{5}, 1e-4));
+  EXPECT_THAT(step_with(0, Duration{5}).split.bubble, IsCloseTo(a_layer * 12 + Duration{5}, 1e-3));
+  EXPECT_THAT(step_with(1, Duration{5}).step, IsCloseTo(punctual, 1e-4));
+  EXPECT_THAT(step_with(1, Duration{20}).step, IsCloseTo(punctual + Duration{20} - first_forward, 1e-4));
+}
+
+TEST(Jobs, ALateRankHoldsUpEveryStepOfItsOwnJob) {
+  Topology topology = ranks(4);
+  topology.stragglers[1] = {.joins = Duration{5}};
+  const std::string jobs = "tp: 1\npp: 1\nglobal_batch: 2\njobs: [{ranks: 0-1}, {ranks: 2-3}]";
+  const std::vector<StepResult> results = plan_training(topology, request_for(std::string{timed_model} + jobs)).results;
+  EXPECT_THAT(results[0].step, IsCloseTo(a_layer * 24 + Duration{5}, 1e-3));
+  EXPECT_THAT(results[1].step, IsCloseTo(a_layer * 24, 1e-3));
+}
+
 TEST(Plan, AGpuThatIsTwiceAsFastInEveryWayComputesInHalfTheTime) {
   const auto compute = [](double speed, const std::string& keys) {
     Topology topology = ranks(2);
@@ -129,6 +152,7 @@ TEST(Plan, RefusalsSayWhatToChange) {
   EXPECT_THAT(planning("tp: 8\npp: 2"), is_refused_with("does not divide the job's 24", "gpus=16"));
   EXPECT_THAT(planning("tp: 8\npp: 1\nglobal_batch: 100"), is_refused_with("global_batch of 102"));
   EXPECT_THAT(planning("tp: 1\npp: 1\nrecompute: full"), is_refused_with("memory", "sharding"));
+  EXPECT_THAT(planning("tp: 1\npp: 1\nrecompute: full\nsharding: hybrid"), is_refused_with("raise shard_size"));
   EXPECT_THAT(planning("gpus: 8"), is_refused_with("no layout", "memory", "more GPUs"));
   EXPECT_THAT(planning("gpus: 32"), is_refused_with("24 left"));
 }

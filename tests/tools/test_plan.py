@@ -41,15 +41,51 @@ class Plan(ProgramTest):
         for result in results:
             self.assert_close(result["slowdown"], result["step_s"] / result["alone_s"])
 
+    def test_jobs_of_one_model_do_not_compete_in_a_sweep(self) -> None:
+        (self.folder / "jobs.yaml").write_text("model: resnet-50\njobs: [{gpus: 2}, {gpus: 6}]\n")
+        results = self.answer("plan", "dgx-h100", "jobs.yaml", "--keep=rows",
+                              f"--prices={ROOT / 'examples' / 'prices.yaml'}")["results"]
+        self.assertEqual([(result["job"], result["pareto"]) for result in results],
+                         [("resnet-50 (1)", True), ("resnet-50 (2)", True)])
+
     def test_a_topology_that_is_written_out_keeps_its_gpu(self) -> None:
         (self.folder / "own.yaml").write_text(self.output("topology", "dgx-a100", "--format=yaml"))
         self.assertEqual(self.answer("plan", "own.yaml", "resnet-50"), self.answer("plan", "dgx-a100", "resnet-50"))
+
+    def test_what_has_no_effect_gets_a_warning(self) -> None:
+        for workload, option in [("llama-3.1-8b", "--set=bucket=1M"), ("llama-3.1-8b", "--set=expert_tp=2"),
+                                 ("llama-3.1-8b", "--top=3"), ("resnet-50", "--set=seq_len=128"),
+                                 ("resnet-50", "--set=shard_size=2")]:
+            done = self.call("plan", "dgx-h100", workload, option, *(LAYOUT if workload != "resnet-50" else []))
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertIn(option.removeprefix("--set=").split("=")[0] + " has no effect", done.stderr)
+
+    def test_groups_that_straddle_racks_get_a_warning(self) -> None:
+        words = ["plan", "gb200-nvl72", "llama-3.1-8b", "--set=nodes=6", "--set=tp=8", "--set=pp=1"]
+        self.assertIn("groups of 8 GPUs straddle", self.call(*words, "--set=nodes_per_rack=3").stderr)
+        self.output(*words, "--set=nodes_per_rack=2")
+
+    def test_a_layout_that_was_found_can_be_named_from_its_record(self) -> None:
+        words = ["plan", "dgx-h100", "llama-3.1-8b", "--set=nodes=2", "--set=global_batch=16"]
+        (found,) = self.answer(*words, "--set=tp=2", "--set=shard_size=4", "--top=1")["results"]
+        keys = "tp pp cp ep virtual_stages micro_batch recompute sequence_parallel sharding shard_size".split()
+        self.assertEqual(self.answer(*words, *(f"--set={key}={found[key]}" for key in keys))["results"], [found])
+
+    def test_the_list_has_the_workloads_and_the_figures_of_a_gpu(self) -> None:
+        listing = self.answer("list")
+        self.assertEqual({workload["name"] for workload in listing["workloads"]},
+                         {file.stem for file in (ROOT / "workloads").glob("*.yaml")})
+        self.output("plan", "dgx-h100", "resnet-50",
+                    *(f"--set={figure['name']}={figure['default']}" for figure in listing["gpu_figures"]))
+        self.assertRegex(self.output("list"), r"(?s)mixtral-8x7b.*gpu_tflops")
 
     def test_refusals(self) -> None:
         self.assert_refused(["plan", "dgx-h100", "llama"], "llama-3.1-8b")
         self.assert_refused(["plan", "dgx-h100", "llama-3.1-405b"], "memory", "nodes")
         self.assert_refused(["plan", "dgx-a100", "llama-3.1-8b", "--set=dtype=fp8"], "no fp8")
         self.assert_refused(["plan", "dgx-h100", "llama-3.1-8b", "--set=recompute=some"], "selective")
+        self.assert_refused(["plan", "dgx-h100", "resnet-50", "--degrade=0=0.5@1ms"], "leave out the @TIME")
+        self.assert_refused(["plan", "dgx-h100", "resnet-50", "--vary=nodes=1,2", "--tasks=2"], "--slurm")
 
 
 if __name__ == "__main__":

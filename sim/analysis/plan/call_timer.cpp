@@ -8,6 +8,7 @@
 #include "sim/analysis/field.h"
 #include "sim/cost/journeys.h"
 #include "sim/cost/network_pricer.h"
+#include "sim/topology/faults.h"
 
 namespace collsim {
 namespace {
@@ -108,9 +109,19 @@ void time_batch(const Batch& batch, const Network& network, RunRequest request) 
   for (const auto& [size, call] : batch.wanted) *call = time_alone(field, study, size);
 }
 
+/// A call is timed once, so it has to take as long whenever it runs.
+void require_steady(const Topology& topology) {
+  if (has_late_ranks(topology)) throw InputError{"a job's calls can't be timed on a topology that has late ranks"};
+  if (topology.timed_faults.empty()) return;
+  throw InputError{
+      "a fault at a given time can't act on a trace or a step, as each of its calls is timed once; leave out the "
+      "@TIME"};
+}
+
 }  // namespace
 
 std::vector<const LoneCall*> CallTimer::time_calls(const TaskGraph& graph) {
+  require_steady(network_.topology());
   std::vector<const LoneCall*> calls;
   std::vector<Batch> batches;
   std::map<std::pair<GroupsId, Collective>, std::size_t> places;

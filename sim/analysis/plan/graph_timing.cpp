@@ -107,18 +107,10 @@ std::vector<TaskTimes> lone_times(const TaskGraph& graph, std::span<const LoneCa
   return times;
 }
 
-/// A call is timed once, so it has to take as long whenever it runs.
-void require_steady(const Topology& topology) {
-  const auto is_late = [](const auto& straggler) { return straggler.second.joins > Duration{}; };
-  if (topology.timed_faults.empty() && std::ranges::none_of(topology.stragglers, is_late)) return;
-  throw InputError{"a job's calls can't be timed with late ranks or timed faults; use --slow, or a fault with no time"};
-}
-
 }  // namespace
 
 GraphTimes time_graph(const TaskGraph& graph, CallTimer& timer) {
   if (graph.tasks().empty()) return {};
-  require_steady(timer.network().topology());
   const std::vector<const LoneCall*> calls = timer.time_calls(graph);
   GraphTimes times{.tasks = lone_times(graph, calls, timer.network().topology())};
 

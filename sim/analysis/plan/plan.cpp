@@ -34,6 +34,8 @@ std::string memory_advice(const Training& training, const GpuMemory& memory) {
     if (layout.micro_batch > 1) return "lower micro_batch, or recompute more";
     return layout.recompute == Recompute::full ? "raise tp or cp" : "set recompute to full, or raise tp or cp";
   }
+  if (layout.sharding != Sharding::none && dense_copies(training).replicas > 1)
+    return fmt::format("raise shard_size, which is {}", dense_copies(training).shards);
   if (layout.dp * layout.cp == 1 || layout.gathers_for_every_pass()) return "use more GPUs";
   if (layout.sharding != Sharding::none && layout.pp > 1) return "raise tp or pp";
   return fmt::format("set sharding to {}, or raise tp or pp", layout.sharding == Sharding::none ? "optimizer" : "full");
@@ -48,10 +50,11 @@ std::string memory_text(const GpuMemory& memory, Bytes capacity) {
 /// One job, alone on its ranks.
 class Search {
  public:
-  Search(const TrainingJob& job, std::span<const Rank> ranks, CallTimer& timer, bool is_quiet)
+  Search(const TrainingJob& job, std::span<const Rank> ranks, CallTimer& timer, const Lateness& lateness, bool is_quiet)
       : job_{job},
         ranks_{ranks},
         timer_{timer},
+        lateness_{lateness},
         is_quiet_{is_quiet},
         gpu_{timer.network().topology()},
         capacity_{timer.network().topology().gpu_memory.value_or(Bytes::infinite())},
@@ -67,6 +70,7 @@ class Search {
         layouts_of(job_, static_cast<int>(ranks_.size()), std::max(reach_.domain, least_domain));
     if (layouts.size() > 1) return best_of(that_fit(layouts), count);
     require_room(layouts.front());
+    if (!is_quiet_) warn_of_straddling();
     return {{timed(layouts.front())}};
   }
 
@@ -85,6 +89,17 @@ class Search {
       spdlog::warn("{} {}; it fits only in a framework that keeps fewer activations", job_.name,
                    memory_text(memory, capacity_));
     }
+  }
+
+  /// One group that is partly outside sets the pace of its stage. A scheduler would leave GPUs idle to avoid that.
+  void warn_of_straddling() const {
+    const ParallelLayout& layout = training_.layout;
+    const int group = std::max(layout.tp, layout.ep > 1 ? layout.ep * training_.expert_tp() : 1);
+    if (layout.gpus() <= reach_.domain || group > reach_.domain || reach_.domain % group == 0) return;
+    spdlog::warn(
+        "{}: some groups of {} GPUs straddle two NVLink domains of {}; use only {} of each, as with --set "
+        "nodes_per_rack=N or gpus_per_node=N",
+        job_.name, group, reach_.domain, reach_.domain / group * group);
   }
 
   Shortlist that_fit(std::span<const ParallelLayout> layouts) {
@@ -136,7 +151,7 @@ class Search {
 
   StepResult timed(const ParallelLayout& layout) {
     training_.layout = layout;
-    StepResult result = time_step(training_, ranks_, timer_);
+    StepResult result = time_step(training_, ranks_, timer_, lateness_);
     result.job = job_.name;
     result.tokens = job_.tokens;
     return result;
@@ -145,6 +160,7 @@ class Search {
   const TrainingJob& job_;
   std::span<const Rank> ranks_;
   CallTimer& timer_;
+  const Lateness& lateness_;
   bool is_quiet_;
   Gpu gpu_;
   Bytes capacity_;
@@ -160,18 +176,21 @@ TrainingPlan plan_training(const Topology& topology, const PlanRequest& request)
   const bool is_quiet = request.options.is_quiet;
   if (!topology.gpu.contains("gpu_tflops") && !is_quiet)
     spdlog::warn("{} gives no gpu_tflops, so its GPUs are taken to compute about as an H100 does", topology.name);
-  const Network network{topology};
+  Topology punctual = topology;
+  const Lateness lateness = take_lateness(punctual);
+  const Network network{punctual};
   CallTimer timer{network, request.library, request.options};
-  if (jobs.size() == 1) return Search{jobs.front(), ranks.front(), timer, is_quiet}.best(request.most_layouts);
+  if (jobs.size() == 1)
+    return Search{jobs.front(), ranks.front(), timer, lateness, is_quiet}.best(request.most_layouts);
 
   TrainingPlan plan;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
-    const TrainingPlan alone = Search{jobs[job], ranks[job], timer, is_quiet}.best(1);
+    const TrainingPlan alone = Search{jobs[job], ranks[job], timer, lateness, is_quiet}.best(1);
     plan.results.push_back(alone.results.front());
     plan.layouts_that_fit += alone.layouts_that_fit;
     plan.layouts_simulated += alone.layouts_simulated;
   }
-  time_together(plan.results, ranks, timer);
+  time_together(plan.results, ranks, timer, lateness);
   return plan;
 }
 

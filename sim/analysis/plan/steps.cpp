@@ -37,22 +37,26 @@ struct Timed {
   StepSplit split;
 };
 
-Timed simulated(const Training& training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer) {
+Timed simulated(const Training& training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer,
+                const Lateness& lateness) {
   require_few(passes_of(training), "lower pp, virtual_stages or global_batch, or raise micro_batch");
   TaskGraph graph;
   StepBuilder builder{graph, training, gpu, ranks};
   const TaskId last = builder.add_step();
+  LateStarts{graph, lateness}.hold(0, last);
   const GraphTimes times = time_graph(graph, timer);
   return {times.end, split_steps(graph, builder.roles(), times.tasks, last, 1)};
 }
 
 /// Goes on in a straight line from two steps of fewer micro-batches.
-Timed extrapolated(Training training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer) {
+Timed extrapolated(const Training& whole, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer,
+                   const Lateness& lateness) {
+  Training training = whole;
   const ParallelLayout& layout = training.layout;
   const double more_rounds = static_cast<double>(training.micro_batches()) / layout.pp - rounds_to_settle;
   const auto with_rounds = [&](int rounds) {
     training.global_batch = rounds * layout.pp * layout.dp * layout.micro_batch;
-    return simulated(training, gpu, ranks, timer);
+    return simulated(training, gpu, ranks, timer, lateness);
   };
   Timed timed = with_rounds(rounds_to_settle);
   const Timed longer = with_rounds(rounds_to_settle + 1);
@@ -74,7 +78,8 @@ void set_time(StepResult& result, const Timed& timed, const Gpu& gpu) {
 
 }  // namespace
 
-StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer) {
+StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
+                     const Lateness& lateness) {
   const Gpu gpu{timer.network().topology()};
   const ModelBlocks blocks = blocks_of(training, gpu);
   const Duration a_layer = blocks.layer.backward.compute + blocks.head.backward.compute;
@@ -83,13 +88,13 @@ StepResult time_step(const Training& training, std::span<const Rank> ranks, Call
   StepResult result{.training = training, .memory = memory_of(training, chunks_of(training, blocks))};
   const bool is_long = passes_of(training) > most_passes_unshortened &&
                        training.micro_batches() > (2 * rounds_to_settle + 1) * training.layout.pp;
-  const bool is_shortened = is_long && !timer.options().exact;
-  set_time(result, is_shortened ? extrapolated(training, gpu, ranks, timer) : simulated(training, gpu, ranks, timer),
-           gpu);
+  const auto timed = is_long && !timer.options().exact ? extrapolated : simulated;
+  set_time(result, timed(training, gpu, ranks, timer, lateness), gpu);
   return result;
 }
 
-void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer) {
+void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
+                   const Lateness& lateness) {
   const Gpu gpu{timer.network().topology()};
   const Duration horizon = steps_together * std::ranges::max(jobs, {}, &StepResult::step).step;
   const auto steps_of = [&](const StepResult& job) { return std::round(horizon / job.step); };
@@ -105,6 +110,14 @@ void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>
     step_ends[job].resize(static_cast<std::size_t>(steps_of(jobs[job])));
     for (TaskId& end : step_ends[job]) end = builder.add_step();
     roles.push_back(builder.roles());
+  }
+  LateStarts late_starts{graph, lateness};
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    std::optional<TaskId> before;
+    for (const TaskId end : step_ends[job]) {
+      late_starts.hold(before ? *before + 1 : roles[job].first, end, before);
+      before = end;
+    }
   }
   const GraphTimes times = time_graph(graph, timer);
 

@@ -5,14 +5,18 @@
 #include <vector>
 
 #include "sim/analysis/plan/call_timer.h"
+#include "sim/analysis/plan/late_starts.h"
 #include "sim/analysis/plan/plan.h"
 
 namespace collsim {
 
 /// The layout must have no misfit, and a GPU for each of `ranks`. Names and tokens are left to the caller.
-StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer);
+StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
+                     const Lateness& lateness = {});
 
 /// Runs the jobs at once, each on its ranks, and turns the results that they had alone into those that they have then.
-void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer);
+/// A late rank is late for every step.
+void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
+                   const Lateness& lateness);
 
 }  // namespace collsim
