@@ -157,7 +157,7 @@ for (const [words, answer, title] of [
   ["synthesize dgx1-v100 --size 1M", /^The best schedule/, "Chunks under way"],
   ["faults ring --size 1M", /worst single failure/, "Time after one failure"],
   ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Bus bandwidth"],
-  ["plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2", /TP 2 × PP 2 × DP 2/, "Where the step's time goes"],
+  ["plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2", /TP\s2 × PP\s2 × DP\s2/, "Where the step's time goes"],
   [
     "plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2 --vary nodes=1,2 --prices examples/prices.yaml",
     /fastest is nodes=2/,

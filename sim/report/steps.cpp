@@ -33,7 +33,7 @@ std::string pattern_of(const Pairs& pairs, const std::vector<Rank>& ranks) {
     offsets.insert((place(to) - place(from) + count) % count);
     flips.insert(place(to) ^ place(from));
   }
-  if (count < 3 || offsets.contains(0)) return "";
+  if (count < 3) return "";
   if (std::ssize(pairs) == count * (count - 1)) return "every rank sends to every other";
   if (std::ssize(pairs) != count) return "";
   if (flips.size() == 1 && std::has_single_bit(static_cast<std::uint64_t>(*flips.begin())))
@@ -57,10 +57,10 @@ std::string who_sends(const Pairs& pairs, const std::vector<Rank>& ranks) {
 std::string ways_of(const Arrivals& arrivals, const std::vector<Rank>& ranks) {
   Pairs pairs;
   for (const Recording::Transfer* transfer : arrivals) {
-    if (!transfer->in_switches) pairs.emplace(transfer->from, transfer->to);
+    if (transfer->from != transfer->to) pairs.emplace(transfer->from, transfer->to);
   }
-  if (pairs.empty()) return "in the switches";
   const bool uses_switches = std::ranges::any_of(arrivals, &Recording::Transfer::in_switches);
+  if (pairs.empty()) return uses_switches ? "in the switches" : "inside the ranks";
   return (uses_switches ? "in the switches, and " : "") + who_sends(pairs, ranks);
 }
 

@@ -26,7 +26,8 @@ const leastSlowdown = 1.001;
 const mostBars = 14;
 
 const nameOf = ({ failed }: Failure) => ("device" in failed ? failed.device : `${failed.from} – ${failed.to}`);
-const andAlike = (alike: Failure[]) => nameOf(alike[0]) + (alike.length > 1 ? ` and ${alike.length - 1} alike` : "");
+const andAlike = (alike: Failure[]) =>
+  nameOf(alike[0]) + (alike.length > 1 ? ` and ${(alike.length - 1).toLocaleString("en-US")} like it` : "");
 
 export function showFailures(page: Block, answer: Ranking, counts: Record<string, number>): void {
   const healthy = largest(answer.healthy);
@@ -50,7 +51,7 @@ export function showFailures(page: Block, answer: Ranking, counts: Record<string
   }
   sayCosts(page, [healthy]);
 
-  const rows = groups(survived, (one) => `${one.kind} ${one.algorithm} ${one.slowdown.toFixed(2)}`).slice(0, mostBars);
+  const rows = groups(harmful, (one) => `${one.kind} ${one.algorithm} ${one.slowdown.toFixed(2)}`).slice(0, mostBars);
   barChart(
     page,
     "Time after one failure, with the algorithm chosen again",
@@ -63,12 +64,18 @@ export function showFailures(page: Block, answer: Ranking, counts: Record<string
       },
       ...rows.map(([, alike]) => {
         const [{ time_us, slowdown, algorithm }] = alike;
-        const change = slowdown >= leastSlowdown ? `, +${percent(slowdown - 1)}` : "";
-        return { name: andAlike(alike), values: [time_us], text: `${time(time_us)}${change}, ${algorithm}` };
+
+        return {
+          name: andAlike(alike),
+          values: [time_us],
+          text: `${time(time_us)}, +${percent(slowdown - 1)}, ${algorithm}`,
+        };
       }),
     ],
     time,
   );
+  const harmless = survived.length - harmful.length;
+  if (harmless > 0) say(page, `${counted(harmless, "failure")} of those listed below would cost under 0.1%.`);
   table(page, survived, [
     ["failure", nameOf],
     ["time", (one) => time(one.time_us)],

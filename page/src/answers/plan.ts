@@ -24,7 +24,7 @@ export const seconds = (value: number): string => time(value * 1e6);
 export const layoutOf = (step: Step): string =>
   degrees
     .filter((degree) => step[degree] > 1)
-    .map((degree) => `${degree.toUpperCase()} ${step[degree]}`)
+    .map((degree) => `${degree.toUpperCase()}\u00a0${step[degree]}`)
     .join(" × ") || "one GPU";
 
 export function stepChart<Row extends Step>(page: Block, steps: Row[], nameOf: (step: Row) => string): void {

@@ -2,7 +2,7 @@
 import { max, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { draw, Figure, label, onHover, type Block } from "../dom";
-import { seriesColour } from "../palette";
+import { inkOn, seriesColour } from "../palette";
 import { clipped, percent } from "../words";
 import { Legend, swatch } from "./frame";
 
@@ -52,7 +52,7 @@ export function barChart(
         stroke: "var(--paper)",
       });
       if (parts.length > 0 && length(value) > 44) {
-        label(layer, percent(value / total), x + length(value) / 2, y, "middle label");
+        label(layer, percent(value / total), x + length(value) / 2, y, "middle label").style("fill", inkOn(part));
       }
       onHover(piece, () => [bar.name, parts.length > 0 ? `${parts[part]}: ${format(value)}` : format(value)]);
       x += length(value);

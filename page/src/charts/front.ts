@@ -65,7 +65,7 @@ export function frontChart(parent: Block, title: string, designs: Design[], curr
   for (const { name, cost, speed } of front.reverse().slice(0, mostLabels)) {
     if (y(speed) - lastY < 14) continue;
     lastY = y(speed);
-    const fitsOnLeft = x(cost) > 7 * Math.min(name.length, 44);
-    label(layer, clipped(name, 44), x(cost) + (fitsOnLeft ? -10 : 10), lastY - 9, fitsOnLeft ? "right" : "left");
+    const fitsOnLeft = x(cost) - x(0) > 8 * Math.min(name.length, 44);
+    label(layer, clipped(name, 44), x(cost) + (fitsOnLeft ? -10 : 10), lastY - 10, fitsOnLeft ? "right" : "left");
   }
 }

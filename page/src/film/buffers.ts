@@ -2,7 +2,7 @@
 import { groups, range } from "d3-array";
 import type { Contents, Write } from "../data";
 import { draw, Figure, label, onHover, say, type Block, type Layer } from "../dom";
-import { seriesColour } from "../palette";
+import { inkOn, seriesColour } from "../palette";
 
 interface Cell {
   /** In order of time. */
@@ -49,7 +49,7 @@ export class BufferView {
       parent,
       (this.hasSums
         ? "A slot has a stripe for each rank whose data is in its sum, the first rank on the left."
-        : "A slot names the rank whose data it holds, and after a colon the slot that it came from.") +
+        : "A slot names the rank whose data it holds, and after a colon the slot that it came from, if that is another.") +
         ` A final result is outlined.${shown < slots ? ` These are ${shown} of ${slots.toLocaleString("en-US")} slots.` : ""}`,
     );
   }
@@ -115,7 +115,8 @@ export class BufferView {
     for (const row of this.rowsIn(shown)) {
       draw(layer, "rect", { x: this.hasSums ? row * stripe : 0, width: stripe, height, fill: seriesColour(row) });
       const text = `${ranks[row]}${shown[3] === ownSlot ? "" : `:${shown[3]}`}`;
-      if (!this.hasSums && 6 * text.length < room) label(layer, text, room / 2, height / 2, "middle label");
+      if (this.hasSums || 6.5 * text.length > room) continue;
+      label(layer, text, room / 2, height / 2, "middle label").style("fill", inkOn(row));
     }
     if (goal && goal[3] === shown[3] && goal[4] === shown[4]) {
       draw(layer, "rect", { class: "frame final", width: room, height });

@@ -16,7 +16,9 @@ function limitsOf(film: Film): string {
       : `The run is long, so this is its first ${time(film.end)}, and the critical path is the one so far.`,
     film.senders < film.ranks ? `It shows what the first ${film.senders} ranks send, and the critical path.` : "",
     film.calls > 1 ? `It is ${film.calls} calls in a row, which overlap; the result is their mean.` : "",
-    film.contents ? "" : "Buffers are drawn for up to 32 ranks, where the schedule names the slots that it moves.",
+    film.contents || film.algorithm === "traffic"
+      ? ""
+      : "Buffers are drawn for up to 32 ranks, where the schedule names the slots that it moves.",
   ]
     .join(" ")
     .trim();

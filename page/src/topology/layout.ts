@@ -110,10 +110,16 @@ function stack(tiers: Tier[], least: number, gap: number): Layout {
   return whole;
 }
 
+/** Each list is spread evenly among the others, which puts a CPU amid its own NICs. */
+function interleaved(lists: Item[][]): Item[] {
+  const placed = lists.flatMap((list) => list.map((item, index) => ({ item, share: (index + 0.5) / list.length })));
+  return sort(placed, ({ share }) => share).map(({ item }) => item);
+}
+
 function box(node: Item, scene: Scene, isAlone: boolean): Layout {
   const shown = node.children.filter(scene.isShown);
   const tiers = rowsOfANode
-    .map((kinds) => shown.filter((device) => kinds.includes(device.kind)))
+    .map((kinds) => interleaved(kinds.map((kind) => shown.filter((device) => device.kind === kind))))
     .filter((devices) => devices.length > 0)
     .map((devices) => ({
       parts: devices.map(single),
