@@ -8,6 +8,10 @@ build_packages=(g++ cmake ninja-build ccache libboost-graph-dev libboost-program
   libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev coinor-libclp-dev pkg-config
   libprotobuf-dev protobuf-compiler zlib1g-dev)
 
+# A Node.js from elsewhere will do as well, and Debian's would clash with it.
+command -v node >/dev/null || build_packages+=(nodejs)
+command -v npm >/dev/null || build_packages+=(npm)
+
 heading() {
   printf '\n== %s\n' "$*"
 }
