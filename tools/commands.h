@@ -35,7 +35,7 @@ inline std::vector<Command> all_commands() {
       tune_command(),        //
       export_command(),      //
       plan_command(),        //
-      faults_command(),  //
+      faults_command(),      //
       check_command(),       //
       calibrate_command(),   //
       topology_command(),    //

@@ -13,7 +13,7 @@
 #include "sim/core/names.h"
 #include "sim/formats/traffic_csv.h"
 #include "sim/report/page/page.h"
-#include "sim/workload/workload.h"
+#include "tools/plan.h"
 #include "tools/request.h"
 #include "tools/surroundings.h"
 
@@ -87,14 +87,6 @@ Arguments asking_for_json(Arguments arguments) {
   return arguments;
 }
 
-Arguments without_workload_settings(Arguments arguments) {
-  std::erase_if(arguments.options, [](const auto& option) {
-    const std::string& text = option.second.text;
-    return option.first == "set" && is_workload_key(text.substr(0, text.find('=')));
-  });
-  return arguments;
-}
-
 std::optional<Recording> record_take(const Take& take, Scenery scenery, const Arguments& arguments,
                                      const Network& network) {
   const Topology& topology = network.topology();
@@ -108,11 +100,10 @@ std::optional<Recording> record_take(const Take& take, Scenery scenery, const Ar
   return record(network, request, take.size);
 }
 
-std::string draw(PageSource source, Scenery scenery, Arguments arguments, std::string (*report)(const PageSource&)) {
+std::string draw(PageSource source, Scenery scenery, const Arguments& arguments, std::string (*report)(const PageSource&)) {
   if (scenery == Scenery::none || arguments.has({"vary"})) return report(source);
   const Quiet quiet;
-  if (scenery == Scenery::cluster) arguments = without_workload_settings(std::move(arguments));
-  const Topology topology = read_topology(arguments);
+  const Topology topology = scenery == Scenery::cluster ? read_plan_topology(arguments) : read_topology(arguments);
   const Network network{topology};
   source.graph = &network;
   if (scenery != Scenery::cluster)

@@ -6,6 +6,7 @@
 #include "sim/report/training_plan.h"
 #include "tools/command.h"
 #include "tools/options.h"
+#include "tools/plan.h"
 #include "tools/request.h"
 #include "tools/sweep.h"
 
@@ -47,8 +48,6 @@ PlanRequest read_plan_request(Arguments arguments, const Topology& topology, Wor
   return request;
 }
 
-Topology build(const Arguments& arguments) { return read_topology(for_topology(arguments)); }
-
 Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const Format format = read_format(arguments);
   Workload workload = load_workload(arguments.operands[1], read_settings(arguments));
@@ -62,6 +61,8 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
 }
 
 }  // namespace
+
+Topology read_plan_topology(const Arguments& arguments) { return read_topology(for_topology(arguments)); }
 
 Command plan_command() {
   Command command{
@@ -83,7 +84,7 @@ Command plan_command() {
                         simulation_options(),
                         output_options()},
   };
-  return with_sweeps(std::move(command), {build, prepare, Timed::steps});
+  return with_sweeps(std::move(command), {read_plan_topology, prepare, Timed::steps});
 }
 
 }  // namespace collsim

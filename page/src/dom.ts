@@ -74,14 +74,16 @@ export class Figure {
     const caption = add(figure, "figcaption");
     add(caption, "span").text(title);
     button(caption, "Save as SVG", () => this.save(title));
-    this.svg = add(figure, "div", scrolls ? "sheet" : undefined)
+    this.svg = add(figure, "div", scrolls ? "sheet" : "wide")
       .append("svg")
       .attr("aria-label", title);
   }
 
   /** Empties it, and gives the layer to draw on. */
   begin(width: number, height: number): Layer {
-    this.svg.attr("viewBox", `0 0 ${Math.ceil(width)} ${Math.ceil(height)}`).style("max-width", `${1.25 * width}px`);
+    this.svg.attr("viewBox", `0 0 ${Math.ceil(width)} ${Math.ceil(height)}`);
+    // Past these, its text would be too large or too small; a wide picture scrolls instead.
+    this.svg.style("max-width", `${1.25 * width}px`).style("min-width", `${0.7 * width}px`);
     this.svg.selectChildren().remove();
     return this.svg.append("g");
   }

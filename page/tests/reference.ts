@@ -25,7 +25,7 @@ interface Sum {
 
 /** As the page words a cell. */
 export function cellText(rank: number, place: string, sum?: Sum): string {
-  const ranks = sum?.ranks.toSorted((a, b) => a - b) ?? [];
+  const ranks = [...(sum?.ranks ?? [])].sort((a, b) => a - b);
   return `rank ${rank}, ${place}: ${sum ? `slot ${sum.slot} of rank${ranks.length > 1 ? "s" : ""} ${ranks.join(" + ")}` : "empty"}`;
 }
 

@@ -27,8 +27,8 @@ export function showCheck(page: Block, answer: Check): void {
     const [first] = rows;
     const block = section(page, `${first.collective} on ${placeOf(answer, first)}, at ${log}: ${first.verdict}`);
     curveCharts(block, [
-      simulated("expected", rows),
       { name: "measured", style: "points", rows, us: (row) => row.measured_us },
+      simulated("expected", rows),
       { name: "normal", style: "band", rows, us: (row) => row.normal_low_us, otherUs: (row) => row.normal_high_us },
     ]);
     table(block, rows, [

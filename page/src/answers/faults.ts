@@ -44,7 +44,9 @@ export function showFailures(page: Block, answer: Ranking, counts: Record<string
       page,
       `${stops} would stop ${subject}; ${harmful.length > 0 ? "the worst of the rest" : "no other"} ${rest}.`,
     );
-    const kinds = groups(answer.stranding, (failure) => failure.kind).map(([, alike]) => andAlike(alike));
+    const kinds = groups(answer.stranding, (failure) => failure.kind).map(
+      ([kind, [first]]) => `a ${kind}, such as ${nameOf(first)}`,
+    );
     say(page, `It is stopped by losing ${kinds.join("; or ")}.`);
   } else {
     headline(page, `For ${subject}, ${harmful.length > 0 ? "the worst" : "no"} single failure ${rest}.`);

@@ -31,18 +31,25 @@ const kindOf = ({ transfer }: Span): number =>
   transfer.isCritical ? 3 : transfer.isBackground ? 2 : transfer.adds ? 0 : 1;
 
 const [rowHeight, mostLanes] = [16, 4];
-const [mostRanks, mostLinks] = [256, 256];
+const mostRows = 300;
 
+/** The critical path comes first as a whole, as it may run through ranks that are out of sight. */
 function rankRows(transfers: Transfer[]): Row[] {
-  return sort(
+  const rowOf = (name: string, own: Transfer[]) => ({
+    name,
+    spans: own.map((transfer) => ({ start: transfer.start, end: transfer.end, transfer })),
+  });
+  const senders = sort(
     groups(transfers, (transfer) => transfer.from),
     ([rank]) => rank,
-  )
-    .slice(0, mostRanks)
-    .map(([rank, own]) => ({
-      name: `rank ${rank}`,
-      spans: own.map((transfer) => ({ start: transfer.start, end: transfer.end, transfer })),
-    }));
+  );
+  return [
+    rowOf(
+      "critical path",
+      transfers.filter((transfer) => transfer.isCritical),
+    ),
+    ...senders.map(([rank, own]) => rowOf(`rank ${rank}`, own)),
+  ];
 }
 
 /** A node is named once, and a striped group for its first switch. */
@@ -60,12 +67,10 @@ function linkRows(film: Film, transfers: Transfer[], atlas: Atlas): Row[] {
     groups(crossings, ({ way }) => way),
     ([way]) => -film.load.use[way],
     ([way]) => way,
-  )
-    .slice(0, mostLinks)
-    .map(([way, spans]) => ({
-      name: nameOf(...atlas.ends(way)),
-      spans,
-    }));
+  ).map(([way, spans]) => ({
+    name: nameOf(...atlas.ends(way)),
+    spans,
+  }));
 }
 
 /** Spans that overlap go in lanes of their own, while there are any. */
@@ -102,12 +107,17 @@ export class Timeline {
     width: number,
     seek: (time: number) => void,
   ): Timeline[] {
-    const links = linkRows(film, transfers, atlas);
-    const ranks = rankRows(transfers);
-    const first = (rows: Row[], most: number) => (rows.length === most ? `, the first ${most}` : "");
+    const timeline = (title: string, rows: Row[]) =>
+      new Timeline(
+        parent,
+        rows.length > mostRows ? `${title}: the first ${mostRows} rows` : title,
+        rows.slice(0, mostRows),
+        width,
+        seek,
+      );
     return [
-      new Timeline(parent, `What each rank sends${first(ranks, mostRanks)}`, ranks, width, seek),
-      new Timeline(parent, `What each link carries, by use${first(links, mostLinks)}`, links, width, seek),
+      timeline("What each rank sends", rankRows(transfers)),
+      timeline("What each link carries, busiest first", linkRows(film, transfers, atlas)),
     ];
   }
 
@@ -161,7 +171,9 @@ export class Timeline {
   }
 
   private bar({ start, end }: Span, y: number, height: number): string {
-    const length = Math.max(0.8, this.x(end) - this.x(start) - 1).toFixed(1);
+    // A gap parts it from the next, if it is long enough for one.
+    const whole = this.x(end) - this.x(start);
+    const length = (whole > 5 ? whole - 1 : Math.max(0.8, whole)).toFixed(1);
     return `M${this.x(start).toFixed(1)},${y.toFixed(1)}h${length}v${height.toFixed(1)}h-${length}z`;
   }
 }

@@ -150,5 +150,6 @@ export function layOut(roots: Item[], scene: Scene, leastWidth: number): Layout 
     name: isMesh ? undefined : nameOfTier(items),
     radius: isMesh ? 150 : undefined,
   }));
-  return stack(tiers, leastWidth, 76);
+  // The wider the tiers, the further apart, or their links would lie flat on each other.
+  return stack(tiers, leastWidth, Math.max(76, stack(tiers, 0, 0).width / 11));
 }

@@ -55,8 +55,9 @@ export class TopologyView {
     const nodes = atlas.items.filter((item) => item.kind === "node" && item.children.length > 0);
     const opened = nodes.length === 1 || ranks <= mostRanksInOpenNodes ? nodes : [];
     for (const node of opened) this.open.add(node);
-    // In a folded cluster, most chunks would move out of sight.
-    if (options.backdropKeys) for (const group of atlas.items[0].lineage.slice(1)) this.open.add(group);
+    // With every node folded, most chunks would move out of sight.
+    const aroundFirst = atlas.items[0].lineage.slice(1);
+    if (options.backdropKeys && aroundFirst[0]?.kind === "node") for (const group of aroundFirst) this.open.add(group);
     this.redraw();
   }
 

@@ -13,7 +13,8 @@ namespace collsim {
 namespace {
 
 /// A leg counts as one, and as one more for every so many of its arcs.
-constexpr std::int64_t most_legs_shown = 16'000;
+constexpr std::int64_t most_legs_shown = 20'000;
+constexpr std::int64_t room_for_the_critical_path = 4'000;
 constexpr std::int64_t arcs_to_a_leg = 12;
 constexpr std::int64_t fewest_senders_shown = 8;
 constexpr std::size_t most_steps_shown = 2'000;
@@ -51,7 +52,7 @@ Excerpt excerpt_of(const Recording& recording, const std::vector<Rank>& ranks, D
   std::ranges::stable_sort(by_end, {}, [&](std::size_t index) {
     return std::pair{recording.transfers[index].end, !recording.transfers[index].is_critical};
   });
-  std::int64_t left = most_legs_shown + most_legs_shown / 4;  // The critical path comes on top.
+  std::int64_t left = most_legs_shown + room_for_the_critical_path;
   for (const std::size_t index : by_end) {
     left -= room[index];
     if (left < 0) {
