@@ -32,7 +32,8 @@ class Docs(ProgramTest):
                 self.assertIn(done.returncode, (0, 1), done.stderr)
                 self.assertTrue(re.fullmatch(pattern_of(quoted), done.stdout), f"it now prints:\n{done.stdout}")
                 for figure in re.findall(r"\*\*(\d[^*]*)\*\*", prose) if page in LESSONS else []:
-                    self.assertRegex(done.stdout, r"(?<![\d.])" + r"\s+".join(map(re.escape, figure.split())) + r"(?!\.?\d)")
+                    words = r"\s+".join(map(re.escape, figure.split()))
+                    self.assertRegex(done.stdout, rf"(?<![\d.]){words}(?!\.?\d)")
 
     def test_commands_print_what_is_quoted(self) -> None:
         (self.folder / "examples").symlink_to(ROOT / "examples")
