@@ -33,6 +33,13 @@ std::span<const FlowId> FlowClock::advance(Duration limit) {
   return drained_;
 }
 
+Bytes FlowClock::left_of(FlowId flow) const {
+  const Timing& timing = timings_[flow];
+  if (!timing.draining || timing.rate == Bandwidth{})
+    return timing.draining || timing.reminder < Duration::infinite() ? timing.size : Bytes{};
+  return std::clamp(timing.rate * (timing.finish - now_), Bytes{}, timing.size);
+}
+
 void FlowClock::reroute(std::span<const Bandwidth> capacities, const std::function<const Leg&(FlowId)>& new_leg) {
   FairShare shares{capacities};
   std::vector<FlowId> idle;
@@ -44,9 +51,8 @@ void FlowClock::reroute(std::span<const Bandwidth> capacities, const std::functi
     }
     const Leg& leg = new_leg(flow);
     shares.create(leg.uses);
-    if (leg.uses.empty()) timing.size = {};
+    timing.size = leg.uses.empty() ? Bytes{} : left_of(flow);
     const bool was_draining = std::exchange(timing.draining, false);
-    if (was_draining) timing.size = std::clamp(timing.rate * (timing.finish - now_), Bytes{}, timing.size);
     const bool keeps_route = std::ranges::equal(leg.uses, uses(flow), {}, &Use::resource, &Use::resource);
     if (!keeps_route) {
       remind(flow, timing, std::max(now_, leg.not_before) + leg.latency);

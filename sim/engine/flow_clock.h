@@ -37,6 +37,9 @@ class FlowClock {
   /// is none by `limit`, it stops there.
   std::span<const FlowId> advance(Duration limit = Duration::infinite());
 
+  /// What a flow has still to drain; 0 unless it is in flight.
+  Bytes left_of(FlowId flow) const;
+
   /// Moves every flow in flight to its new leg. One whose resources differ waits for that leg's ranks to join, and
   /// pays its latency, before it goes on. Flows that are not in flight are destroyed.
   void reroute(std::span<const Bandwidth> capacities, const std::function<const Leg&(FlowId)>& new_leg);

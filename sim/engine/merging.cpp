@@ -13,7 +13,7 @@ namespace {
 constexpr int least_gain = 4;
 constexpr double share_of_work = 0.2;
 /// The mean of two limits is off by at most half their gap. The mildest fold is not quite a limit, and gets less room.
-constexpr double widest_gap_to_load = 0.009;
+constexpr double widest_gap_to_load = 0.006;
 constexpr double widest_gap_to_mildest = 0.005;
 
 /// Among so many bottlenecks, some will be as unlucky as the harshest fold's, if that loses no more of its pace.

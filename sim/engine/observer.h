@@ -35,6 +35,9 @@ class Observer {
   /// Comes first. The parts after `foreground` are other jobs' traffic.
   virtual void began(const Schedule& /*schedule*/, IndexRange /*foreground*/) {}
   virtual void launched(const Launch& launch) = 0;
+  /// Bytes of a flow that never cross the resources that it was launched on. After a fault they cross `instead`; at the
+  /// end, which background traffic does not wait for, they cross nothing.
+  virtual void diverted(Bytes /*left*/, std::span<const Use> /*planned*/, std::span<const Use> /*instead*/) {}
   /// The flows of the last call end the simulation.
   virtual void drained(Duration time, std::span<const FlowId> flows) = 0;
 };

@@ -81,6 +81,7 @@ class Simulation {
       if (transfer_count_ >= reported_ + transfers_between_reports) report_progress();
     }
     report_progress();
+    for (FlowId flow = 0; flow < std::ssize(transfers_); ++flow) report_diversion(flow, {});
     if (!lanes_.are_finished(tenants_.foreground()))
       throw InputError{"the schedule never ends: its steps wait for each other in a circle"};
     return {clock_.now(), transfer_count_};
@@ -102,8 +103,15 @@ class Simulation {
     clock_.reroute(pricer_.capacities(), [&](FlowId flow) -> const Leg& {
       const Leg& leg = *pricer_.leg(journey_of(transfers_[flow]), origins_[flow]);
       transfers_[flow].next = leg.next;
+      report_diversion(flow, leg.uses);
       return leg;
     });
+  }
+
+  void report_diversion(FlowId flow, std::span<const Use> instead) const {
+    if (audience_.observer == nullptr) return;
+    if (const Bytes left = clock_.left_of(flow); left > Bytes{})
+      audience_.observer->diverted(left, clock_.uses(flow), instead);
   }
 
   void begin_step(Cause cause) {

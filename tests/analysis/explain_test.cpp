@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "sim/analysis/background.h"
 #include "sim/analysis/compare.h"
 #include "tests/analysis/one_switch.h"
 #include "tests/support/graphs.h"
@@ -52,6 +53,15 @@ TEST(Explain, EachUpgradeChangesItsOwnTerm) {
   EXPECT_THAT(time_after(ring, halve_alpha), IsCloseTo(time - 14 * 3_us / 2));
   EXPECT_THAT(time_after(ring, halve_latencies), IsCloseTo(time - 14 * 1_us));
   EXPECT_THAT(time_after(ring, double_reduce_rate), IsCloseTo(time - g * 7 / 16));
+}
+
+TEST(Explain, CountsOnlyTheBackgroundBytesThatCrossedInTime) {
+  RunRequest request{.algorithm = "ring", .sizes = {size}, .participants = {.groups = {{0, 1}}}};
+  request.options.surroundings.background = {background_traffic({{2, 3, 1000 * size}})};
+  const Explanation explanation = explain(star(4, 50_GBps, {}), request).front();
+  EXPECT_THAT(explanation.result.time, IsCloseTo(size / 50_GBps));
+  EXPECT_NEAR(explanation.tiers.front().busiest_use, 1, 1e-9);
+  EXPECT_NEAR(explanation.tiers.front().mean_use, 6.0 / 8, 1e-9);
 }
 
 TEST(Explain, AStepDoesNotWaitForItself) {

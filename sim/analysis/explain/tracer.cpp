@@ -50,6 +50,16 @@ void Tracer::close_step() {
   step_flows_.clear();
 }
 
+void Tracer::diverted(Bytes left, std::span<const Use> planned, std::span<const Use> instead) {
+  close_step();
+  for (const auto [arc, weight] : planned) {
+    if (arc < std::ssize(arcs_)) carried_[arc] = std::max(carried_[arc] - left * weight, Bytes{});
+  }
+  for (const auto [arc, weight] : instead) {
+    if (arc < std::ssize(arcs_)) carried_[arc] += left * weight;
+  }
+}
+
 void Tracer::drained(Duration time, std::span<const FlowId> flows) {
   close_step();
   now_ = time;

@@ -18,6 +18,7 @@ class Tracer : public Observer {
   explicit Tracer(const ArcGraph& graph);
 
   void launched(const Launch& launch) override;
+  void diverted(Bytes left, std::span<const Use> planned, std::span<const Use> instead) override;
   void drained(Duration time, std::span<const FlowId> flows) override;
 
   /// Of the chain of flows that ended last.

@@ -113,16 +113,19 @@ class LegFolder {
   }
 
   /// The busiest resources go first, as only those can cover others.
-  FoldedLegs through(std::vector<SharedResource> resources) {
-    std::ranges::stable_sort(resources, std::greater{}, &SharedResource::load);
+  FoldedLegs through(const std::vector<SharedResource>& resources) {
+    std::vector<const SharedResource*> by_load;
+    by_load.reserve(resources.size());
+    for (const SharedResource& resource : resources) by_load.push_back(&resource);
+    std::ranges::stable_sort(by_load, std::greater{}, &SharedResource::load);
     std::vector<const SharedResource*> kept;
-    for (const SharedResource& resource : resources) {
-      if (resource.load >= least_load_of_a_bottleneck * resources.front().load) folded_.bottlenecks += resource.copies;
-      if (is_covered(resource, kept)) continue;
-      for (const auto& [leg, usage] : resource.users)
+    for (const SharedResource* resource : by_load) {
+      if (resource->load >= least_load_of_a_bottleneck * by_load.front()->load) folded_.bottlenecks += resource->copies;
+      if (is_covered(*resource, kept)) continue;
+      for (const auto& [leg, usage] : resource->users)
         folded_.legs[leg].uses.push_back({static_cast<ResourceId>(kept.size()), usage.weight});
-      kept.push_back(&resource);
-      folded_.capacities.push_back(resource.capacity);
+      kept.push_back(resource);
+      folded_.capacities.push_back(resource->capacity);
     }
     return std::move(folded_);
   }
@@ -197,7 +200,7 @@ FoldedLegs mildest_legs(const TransferGraph& graph, const Classes& transfers) {
       if (folder.is_met_by_all(resource)) common.push_back(std::move(resource));
     }
   }
-  return folder.through(std::move(common));
+  return folder.through(common);
 }
 
 }  // namespace collsim

@@ -8,6 +8,8 @@ namespace collsim {
 namespace {
 
 constexpr int first_length = 4;
+/// Lanes that contend can take a while to find their rhythm.
+constexpr int first_window_if_contended = 16;
 
 /// A pace that lasts must be set by a lane that never waits, or be shared by all. And no lane may be slower still, or
 /// it would come to set the pace later; but one can fall behind just once, as a wave of delay passes it.
@@ -43,10 +45,10 @@ Schedule with_lengths(Schedule schedule, const RepeatLengths& lengths) {
 }
 
 /// With one repeat at its full length.
-std::optional<Outcome> lengthened(const Trial& shortest, int rounds, const TrialRunner::Shorten& shorten,
-                                  TrialRunner& runner) {
+std::optional<Outcome> lengthened(const Trial& shortest, int rounds, int first_window,
+                                  const TrialRunner::Shorten& shorten, TrialRunner& runner) {
   std::vector<Trial> trials{shortest};
-  for (int window = first_length; 3 * window <= rounds && runner.add(trials, {2 * window, 3 * window}, shorten);
+  for (int window = first_window; 3 * window <= rounds && runner.add(trials, {2 * window, 3 * window}, shorten);
        window *= 4) {
     const Trial& shorter = trials.end()[-2];
     const Duration slope = slope_between(shorter, trials.back());
@@ -77,7 +79,9 @@ RepeatLengths long_repeats(const Schedule& schedule) {
 /// Each repeat is lengthened by itself, as each may have its pace set in another way.
 std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const RepeatLengths& repeats, Pricer& pricer,
                                           bool trusts_trials, TrialRunner& runner) {
-  if (!trusts_trials && (pricer.adapts() || !pace_of(schedule, pricer).is_uncontended())) return std::nullopt;
+  const bool is_contended = pricer.adapts() || !pace_of(schedule, pricer).is_uncontended();
+  if (is_contended && !trusts_trials) return std::nullopt;
+  const int window = is_contended ? first_window_if_contended : first_length;
 
   RepeatLengths all_short = repeats;
   for (auto& [repeat, length] : all_short) length = first_length;
@@ -93,7 +97,7 @@ std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const Repeat
       lengths[repeat.first] = length;
       return with_lengths(schedule, lengths);
     };
-    const std::optional<Outcome> longer = lengthened(first.front(), repeat.second, shorten, runner);
+    const std::optional<Outcome> longer = lengthened(first.front(), repeat.second, window, shorten, runner);
     if (!longer) return std::nullopt;
     total.time += longer->time - shortest.time;
     total.transfers += longer->transfers - shortest.transfers;
