@@ -1,9 +1,15 @@
 #include "sim/analysis/plan/plan.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/core/quantity_text.h"
 #include "sim/report/training_plan.h"
+#include "sim/topology/unknown_parameter.h"
+#include "sim/workload/job_keys.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/plan.h"
@@ -62,7 +68,15 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
 
 }  // namespace
 
-Topology read_plan_topology(const Arguments& arguments) { return read_topology(for_topology(arguments)); }
+Topology read_plan_topology(const Arguments& arguments) {
+  try {
+    return read_topology(for_topology(arguments));
+  } catch (const UnknownParameter& error) {
+    std::vector<std::string_view> keys;
+    std::ranges::copy_if(job_keys(), std::back_inserter(keys), is_workload_key);
+    throw UnknownParameter{fmt::format("{}; or of the workload's: {}", error.what(), fmt::join(keys, ", "))};
+  }
+}
 
 Command plan_command() {
   Command command{

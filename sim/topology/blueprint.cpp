@@ -18,6 +18,7 @@
 #include "sim/topology/library_keys.h"
 #include "sim/topology/listed_parts.h"
 #include "sim/topology/node.h"
+#include "sim/topology/unknown_parameter.h"
 #include "sim/topology/yaml/fields.h"
 
 namespace collsim {
@@ -96,7 +97,11 @@ void set_parameter(std::string_view key, yaml::Value value, std::span<const std:
   for (const Parameter& parameter : parameters.all()) offer(parameter.name);
   for (const Property& property : properties) offer(property.name);
   if (std::ranges::any_of(choices, [&](std::string_view choice) { return same_name(choice, key); })) return;
-  refuse_unknown("parameter", key, choices, value.where());
+  try {
+    refuse_unknown("parameter", key, choices, value.where());
+  } catch (const InputError& refusal) {
+    throw UnknownParameter{refusal.what()};
+  }
 }
 
 /// YAML reads `0: 1`, with its space, as a key and a value. A link may also be a pair, as in `between`.

@@ -80,6 +80,8 @@ class Plan(ProgramTest):
         self.assertRegex(self.output("list"), r"(?s)mixtral-8x7b.*gpu_tflops")
 
     def test_refusals(self) -> None:
+        for typo in ("--set=micro_bach=2", "--vary=micro_bach=1,2"):
+            self.assert_refused(["plan", "dgx-h100", "llama-3.1-8b", typo], "nic_speed", "micro_batch")
         self.assert_refused(["plan", "dgx-h100", "llama"], "llama-3.1-8b")
         self.assert_refused(["plan", "dgx-h100", "llama-3.1-405b"], "memory", "nodes")
         self.assert_refused(["plan", "dgx-a100", "llama-3.1-8b", "--set=dtype=fp8"], "no fp8")

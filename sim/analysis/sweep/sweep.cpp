@@ -13,6 +13,7 @@
 
 #include "sim/analysis/verify.h"
 #include "sim/core/names.h"
+#include "sim/topology/unknown_parameter.h"
 
 namespace collsim {
 namespace {
@@ -75,9 +76,8 @@ void require_a_sound_design(const Designs& designs, const Question& question) {
       question.prepare(design, question.build(design));
       return;
     } catch (const InputError& error) {
-      const std::string_view cause = error.what();
-      if (!first_error) first_error = cause;
-      if (cause.find("unknown parameter") != std::string_view::npos) lacking_a_key.insert(machine_of(design));
+      if (!first_error) first_error = error.what();
+      if (dynamic_cast<const UnknownParameter*>(&error) != nullptr) lacking_a_key.insert(machine_of(design));
     }
   }
   throw InputError{first_error.value_or("")};
