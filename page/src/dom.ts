@@ -48,20 +48,25 @@ export function onHover(element: Layer, lines: (event: PointerEvent) => string[]
     .on("pointerleave click.tip", () => tip.attr("hidden", ""));
 }
 
-/** A file of its own, in the colours of the moment. */
-function standalone(svg: SVGSVGElement): string {
+/** A file of its own, with a title and a margin, in the colours of the moment. */
+function standalone(svg: SVGSVGElement, title: string): string {
   const copy = svg.cloneNode(true) as SVGSVGElement;
-  const { width, height } = svg.viewBox.baseVal;
-  const picture = select(copy).attr("style", null).attr("width", Math.ceil(width)).attr("height", Math.ceil(height));
+  const [width, height] = [svg.viewBox.baseVal.width + 24, svg.viewBox.baseVal.height + 48];
+  const picture = select(copy)
+    .attr("style", null)
+    .attr("width", width)
+    .attr("height", height)
+    .attr("viewBox", `0 0 ${width} ${height}`);
+  picture.select("g").attr("transform", "translate(12,40)");
+  picture.append("text").attr("class", "title").attr("x", 12).attr("y", 26).text(title);
   picture.insert("rect", ":first-child").attr("width", "100%").attr("height", "100%").attr("fill", "var(--paper)");
-  picture.insert("style", ":first-child").text(figureStyle);
   const theme = getComputedStyle(document.documentElement);
   // Colours are looked up in attributes and the style sheet, and never in a label.
   const resolved = (text: string) => text.replace(/var\((--\w+)\)/g, (_, name: string) => theme.getPropertyValue(name));
   for (const element of copy.querySelectorAll("*")) {
     for (const attribute of element.attributes) attribute.value = resolved(attribute.value);
   }
-  picture.select("style").text(resolved(figureStyle));
+  picture.insert("style", ":first-child").text(resolved(figureStyle));
   return new XMLSerializer().serializeToString(copy);
 }
 
@@ -90,7 +95,7 @@ export class Figure {
 
   private save(title: string): void {
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([standalone(this.svg.node()!)], { type: "image/svg+xml" }));
+    link.href = URL.createObjectURL(new Blob([standalone(this.svg.node()!, title)], { type: "image/svg+xml" }));
     link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.svg`;
     link.click();
     URL.revokeObjectURL(link.href);

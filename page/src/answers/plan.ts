@@ -41,7 +41,8 @@ export function showPlan(page: Block, answer: Answer<Step>): void {
   const { results } = answer;
   const [best] = results;
   const hasJobs = best.alone_s !== undefined;
-  const nameOf = (step: Step) => (hasJobs ? step.job : `${results.indexOf(step) + 1}. ${layoutOf(step)}`);
+  const placeOf = (step: Step) => (results.length > 1 ? `${results.indexOf(step) + 1}. ` : "");
+  const nameOf = (step: Step) => (hasJobs ? step.job : placeOf(step) + layoutOf(step));
   headline(
     page,
     `A step of ${best.job} on ${counted(best.gpus, "GPU")} of ${answer.topology.name} takes ` +

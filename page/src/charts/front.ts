@@ -60,12 +60,16 @@ export function frontChart(parent: Block, title: string, designs: Design[], curr
       `${number(speed)} ${unit}`,
     ]);
   }
-  // From the fastest down, leaving out any label that would touch the one before.
-  let lastY = -Infinity;
-  for (const { name, cost, speed } of front.reverse().slice(0, mostLabels)) {
-    if (y(speed) - lastY < 14) continue;
-    lastY = y(speed);
-    const fitsOnLeft = x(cost) - x(0) > 8 * Math.min(name.length, 44);
-    label(layer, clipped(name, 44), x(cost) + (fitsOnLeft ? -10 : 10), lastY - 10, fitsOnLeft ? "right" : "left");
+  // A label goes above its dot, unless it would touch one that is there already.
+  const taken: { middle: number; top: number; half: number }[] = [];
+  for (const { name, cost, speed } of front.slice(0, mostLabels)) {
+    const text = clipped(name, 44);
+    const half = 3.5 * text.length;
+    const place = { middle: Math.min(width - half, Math.max(x(0) + half, x(cost))), top: y(speed) - 16, half };
+    const touches = (other: typeof place) =>
+      Math.abs(other.top - place.top) < 14 && Math.abs(other.middle - place.middle) < other.half + half;
+    if (taken.some(touches)) continue;
+    taken.push(place);
+    label(layer, text, place.middle, place.top, "middle");
   }
 }

@@ -55,7 +55,7 @@ function valueAxis(values: number[], format: (value: number) => string): Axis {
   const scale = scaleLog([least / 1.4, most * 1.4], [height - 26, 10]);
   const [low, high] = scale.domain();
   const round = range(Math.floor(Math.log10(low)), Math.log10(high))
-    .flatMap((power) => (most / least > 100 ? [1] : [1, 2, 5]).map((digit) => digit * 10 ** power))
+    .flatMap((power) => (most / least > 500 ? [1] : [1, 2, 5]).map((digit) => digit * 10 ** power))
     .filter((tick) => low <= tick && tick <= high);
   return { scale, ticks: round.length > 2 ? round : ticks(low, high, 5), format };
 }

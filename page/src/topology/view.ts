@@ -118,14 +118,15 @@ export class TopologyView {
       },
       this.options.width - 60,
     );
-    const [left, top] = [layout.margin.length > 0 ? 52 : 30, 26];
+    this.wiring = new Wiring(this.atlas, layout.spots);
+    const overhang = Math.max(0, max(this.wiring.wires, (wire) => -wire.point(0.5)[1]) ?? 0);
+    const [left, top] = [layout.margin.length > 0 ? 52 : 30, 16 + Math.ceil(overhang)];
     const legend = new Legend(this.keys(), layout.width + 60);
     const sheet = this.figure.begin(layout.width + 60, top + layout.height + 14 + legend.height);
     legend.draw(sheet, 0, top + layout.height + 14);
     const layer = draw(sheet, "g", { transform: `translate(${left},${top})` });
     for (const { text, y } of layout.margin) label(layer, text, -left, y, "left muted");
 
-    this.wiring = new Wiring(this.atlas, layout.spots);
     for (const spot of layout.spots) if (spot.isBox) this.drawSpot(layer, spot);
     for (const wire of sort(this.wiring.wires, (one) => this.useOf(one.ways.flat()))) this.drawWire(layer, wire);
     this.overlay = draw(layer, "g");

@@ -15,7 +15,7 @@ export class Wire {
   ) {
     const [left, right] = [Math.min(a.x, b.x), Math.max(a.x, b.x)];
     const isInTheWay = (spot: Spot) => !spot.isBox && Math.abs(spot.y - a.y) < 1 && left < spot.x && spot.x < right;
-    this.bend = Math.abs(a.y - b.y) < 1 && spots.some(isInTheWay) ? Math.min(70, 22 + (right - left) / 8) : 0;
+    this.bend = Math.abs(a.y - b.y) < 1 && spots.some(isInTheWay) ? Math.min(220, 22 + (right - left) / 4) : 0;
   }
 
   get path(): string {
