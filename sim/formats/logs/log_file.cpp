@@ -87,11 +87,11 @@ class LogReader {
     return text;
   }
 
-  void read_output(std::string_view text, int line) {
-    const std::vector<std::string_view> words = importing::words_of(text, " |");
+  void read_output(std::string_view output, int line) {
+    const std::vector<std::string_view> words = importing::words_of(output, " |");
     if (words.empty()) return;
     if (read_row(words, line)) return;
-    const auto has = [&](std::string_view part) { return boost::icontains(text, part); };
+    const auto has = [&](std::string_view phrase) { return boost::icontains(output, phrase); };
     const bool is_stub = !rows_.empty() && words.size() <= 4 && std::ranges::all_of(words.front(), ::isdigit);
     if (is_stub && stub_line_ == 0) stub_line_ = line;
     if (has("Out of bounds values") && has("FAILED")) facts_.has_wrong_values = true;
