@@ -129,6 +129,8 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
                                       "--algorithm direct --size 1G",
     "run all-to-all, torus": lambda x: f"run {x.torus()} --collective all-to-all --algorithm direct --size 1G",
     "run uneven all-to-all": lambda x: f"run {x.matrix()}",
+    "run as a page": lambda x: f"run {x.fat_tree(68)} --algorithm ring --size 1G --format html",
+    "run as a Perfetto trace": lambda x: f"run {x.fat_tree(17)} --algorithm rabenseifner --size 1G --format perfetto",
     "run explicit file": lambda x: f"run {x.explicit()} --algorithm ring --size 1G",
     "compare sweep": lambda x: f"compare {x.pod(12)}",
     "compare sweep, SuperPOD": lambda x: f"compare superpod-h100 --set nodes={32 * x.scale} --library ideal",

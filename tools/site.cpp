@@ -16,9 +16,8 @@ constexpr Option logged_collective_option{collective_option.name, collective_opt
 }  // namespace
 
 std::vector<OptionGroup> site_options(const Option& output) {
-  const std::vector<OptionGroup> usual = request_options();
   return {{"Collective", {logged_collective_option, channels_option}},
-          *std::ranges::find(usual, "Library", &OptionGroup::title),
+          library_options(),
           rank_options(),
           topology_options(),
           simulation_options(),

@@ -121,7 +121,7 @@ class List(ProgramTest):
     def test_table_and_csv_name_the_same_things(self) -> None:
         rows, table = list(csv.DictReader(self.output("list", "--format=csv").splitlines())), self.output("list")
         self.assertEqual({row["kind"] for row in rows},
-                         {"scenario", "parameter", "collective", "algorithm", "constant"})
+                         {"scenario", "parameter", "collective", "algorithm", "constant", "workload", "gpu_figure"})
         self.assertEqual([row["name"] for row in rows if row["name"] not in table], [])
 
 

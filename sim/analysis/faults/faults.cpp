@@ -136,6 +136,7 @@ class Inquiry {
     lend_to_twins(in_probes, looks);
 
     std::vector<Colour> colours;
+    colours.reserve(looks.size());
     for (const Looks& one : looks)
       colours.push_back(mix(mix(one.kind, one.surroundings), effects[one.in_probe.value_or(colours.size())]));
     const Classes numbered = classes_of(colours);
