@@ -9,12 +9,14 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/check/trial.h"
 #include "sim/analysis/recording/record.h"
 #include "sim/core/names.h"
 #include "sim/formats/traffic_csv.h"
 #include "sim/report/page/page.h"
 #include "tools/plan.h"
 #include "tools/request.h"
+#include "tools/site.h"
 #include "tools/surroundings.h"
 
 namespace collsim {
@@ -28,7 +30,7 @@ enum class Scenery : std::uint8_t {
   collective,  ///< The topology, and the run of a collective on it.
   traffic,     ///< The topology, and the run of the second operand.
   cluster,     ///< The topology alone. Some of the settings are a workload's.
-  none,
+  logged,      ///< The topology alone, with as many nodes as the logs have.
 };
 
 constexpr auto sceneries = std::to_array<Named<Scenery>>({{"run", Scenery::collective},
@@ -38,7 +40,9 @@ constexpr auto sceneries = std::to_array<Named<Scenery>>({{"run", Scenery::colle
                                                           {"faults", Scenery::collective},
                                                           {"replay", Scenery::traffic},
                                                           {"plan", Scenery::cluster},
-                                                          {"check", Scenery::none}});
+                                                          {"check", Scenery::logged}});
+
+bool has_a_run(Scenery scenery) { return scenery == Scenery::collective || scenery == Scenery::traffic; }
 
 struct Formats {
   std::vector<std::string_view> names;
@@ -50,7 +54,7 @@ Formats formats_of(const Command& command, Scenery scenery) {
     return {{"table", "json", "csv", "nccl-tests", html, perfetto},
             "table (default), json, csv, nccl-tests, html or perfetto"};
   }
-  if (scenery == Scenery::collective || scenery == Scenery::traffic)
+  if (has_a_run(scenery))
     return {{"table", "json", "csv", html, perfetto}, "table (default), json, csv, html or perfetto"};
   return {{"table", "json", "csv", html}, "table (default), json, csv or html"};
 }
@@ -100,13 +104,21 @@ std::optional<Recording> record_take(const Take& take, Scenery scenery, const Ar
   return record(network, request, take.size);
 }
 
-std::string draw(PageSource source, Scenery scenery, const Arguments& arguments, std::string (*report)(const PageSource&)) {
-  if (scenery == Scenery::none || arguments.has({"vary"})) return report(source);
+Topology topology_shown(Scenery scenery, const Arguments& arguments) {
+  if (scenery == Scenery::cluster) return read_plan_topology(arguments);
+  if (scenery != Scenery::logged) return read_topology(arguments);
+  const std::vector<checking::Trial> trials = checking::trials_of(read_site(arguments), read_logs(arguments));
+  return *std::ranges::max_element(trials, {}, &checking::Trial::nodes)->topology;
+}
+
+std::string draw(PageSource source, Scenery scenery, const Arguments& arguments,
+                 std::string (*report)(const PageSource&)) {
+  if (arguments.has({"vary"})) return report(source);
   const Quiet quiet;
-  const Topology topology = scenery == Scenery::cluster ? read_plan_topology(arguments) : read_topology(arguments);
+  const Topology topology = topology_shown(scenery, arguments);
   const Network network{topology};
   source.graph = &network;
-  if (scenery != Scenery::cluster)
+  if (has_a_run(scenery))
     source.record = [&](const Take& take) { return record_take(take, scenery, arguments, network); };
   return report(source);
 }

@@ -35,7 +35,7 @@ for (const [collective, algorithm] of [
         assert.deepEqual(await cells(page), expected, `after step ${step}`);
         assert.match(
           (await captions(page))[0],
-          step === 0 ? /^At the start/ : RegExp(`^Step ${step} of ${steps.length - 1}\\.`),
+          step === 0 ? /^At the start/ : RegExp(`^Step ${step} of ${steps.length - 1}:`),
         );
         await page.keyboard.press("ArrowRight");
       }
@@ -96,7 +96,7 @@ await test("two algorithms run on one clock, which plays and pauses", () =>
     await scrubTo(page, 0.53);
     const [left, right] = await captions(page);
     assert.match(left, /^Finished/);
-    assert.match(right, /^Step 8 of 14\. 8 transfers of 1 KiB are copied: each rank sends to the next/);
+    assert.match(right, /^Step 8 of 14: 8 transfers of 1 KiB are copied: each rank sends to the next/);
     await page.keyboard.press("Home");
     await page.keyboard.press("Space");
     await page.locator(".caption", { hasText: /^Step/ }).first().waitFor();
@@ -123,6 +123,20 @@ await test("a chart is saved as SVG that stands alone, in the colours of the the
     assert.doesNotMatch(light, /var\(|NaN/);
     await page.getByText("Light or dark").click();
     assert.notEqual(await savedSvg(page, "Bus bandwidth"), light);
+  }));
+
+await test("chunks that keep pace on one link can both be seen", () =>
+  withPage("replay examples/two-leaves.yaml examples/traffic.csv", async (page) => {
+    await scrubTo(page, 0.4);
+    const [first, second] = await page.locator(".chunk").all();
+    assert.notDeepEqual(await first.boundingBox(), await second.boundingBox());
+  }));
+
+await test("designs that differ by a few percent stand well apart", () =>
+  withPage("run dgx-h100 --set nodes=2 --size 1G --vary nics=4,8 --prices examples/prices.yaml", async (page) => {
+    const dots = figure(page, "Cost against speed").locator("circle:not([cx='0'])");
+    const [first, second] = await Promise.all((await dots.all()).map((dot) => dot.getAttribute("cx")));
+    assert.ok(Math.abs(Number(first) - Number(second)) > 300);
   }));
 
 await test("names from a file stay text", async () => {
@@ -156,7 +170,7 @@ for (const [words, answer, title] of [
   ["replay dgx-h100 examples/simai-workload.txt --set nodes=4", /trace of/, "Where the time goes"],
   ["synthesize dgx1-v100 --size 1M", /^The best schedule/, "Chunks under way"],
   ["faults ring --size 1M", /worst single failure/, "Time after one failure"],
-  ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Bus bandwidth"],
+  ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Links"],
   ["plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2", /TP\s2 × PP\s2 × DP\s2/, "Where the step's time goes"],
   [
     "plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2 --vary nodes=1,2 --prices examples/prices.yaml",

@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 #include <set>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -91,6 +92,17 @@ std::string ranks_in(Contents::Value value, const std::vector<Rank>& ranks) {
   return fmt::to_string(fmt::join(words, ","));
 }
 
+/// Slots are numbered afresh in each channel and chunk, so a row names those if there are several.
+void add_heading(std::string_view name, int Contents::Column::*number, const Contents& contents, TextTable& table) {
+  std::set<int> numbers;
+  std::vector<std::string> heading{""};
+  for (const Contents::Column& column : contents.columns) {
+    numbers.insert(column.*number);
+    heading.push_back(fmt::format("{} {}", name, column.*number));
+  }
+  if (numbers.size() > 1) table.add_row(std::move(heading));
+}
+
 std::string table_at(const Contents& contents, Duration time) {
   std::map<std::pair<int, int>, Contents::Value> cells;
   for (const Contents::Write& write : contents.writes) {
@@ -101,6 +113,8 @@ std::string table_at(const Contents& contents, Duration time) {
     if (cells[{goal.row, goal.column}] == goal.value) done.emplace(goal.row, goal.column);
   }
   TextTable table{std::vector(1 + contents.columns.size(), Align::left)};
+  add_heading("chan", &Contents::Column::channel, contents, table);
+  add_heading("chunk", &Contents::Column::chunk, contents, table);
   std::vector<std::string> heading{""};
   for (const Contents::Column& column : contents.columns)
     heading.push_back(fmt::format("{} {}", column.is_scratch ? "spare" : "slot", column.slot));

@@ -65,6 +65,10 @@ class Steps(ProgramTest):
         # Ranks 2 and 3 run ahead. Rank 0 must not show their sum before it has rank 1's.
         self.assertEqual(set(re.findall(r"^  rank 0 +(\S+)$", text, re.MULTILINE)), {"0", "0-3*"})
 
+    def test_slots_of_different_channels_are_told_apart(self) -> None:
+        text = self.output("explain", "ring", "--set=ranks=2", "--algorithm=ring", "--channels=2", "--steps")
+        self.assertRegex(text, r"chan 0 +chan 0 +chan 1 +chan 1\n +slot 0 +slot 1 +slot 0 +slot 1\n")
+
     def test_it_is_text_only(self) -> None:
         self.assert_refused(["explain", *RING, "--steps", "--format=json"], "--steps")
 

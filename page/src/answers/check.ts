@@ -43,6 +43,7 @@ export function showCheck(page: Block, answer: Check): void {
   for (const { cause, text } of answer.causes) {
     const item = add(list, "li");
     add(item, "strong").text(`${cause}. `);
-    add(item, "span").text(text);
+    // Commands and lines of a log come between backticks.
+    text.split("`").forEach((part, index) => add(item, index % 2 === 0 ? "span" : "code").text(part));
   }
 }

@@ -77,7 +77,7 @@ export function showFailures(page: Block, answer: Ranking, counts: Record<string
     time,
   );
   const harmless = survived.length - harmful.length;
-  if (harmless > 0) say(page, `${counted(harmless, "failure")} of those listed below would cost under 0.1%.`);
+  if (harmless > 0) say(page, `Not drawn: ${counted(harmless, "failure")} that would cost under 0.1%.`);
   table(page, survived, [
     ["failure", nameOf],
     ["time", (one) => time(one.time_us)],

@@ -1,10 +1,10 @@
 // Cost against speed, with the designs that no other beats on both.
-import { max, sort } from "d3-array";
+import { max, min, sort } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { curveStepAfter, line } from "d3-shape";
 import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
 import { seriesColour } from "../palette";
-import { clipped, compact, number } from "../words";
+import { clipped, number } from "../words";
 import { drawAxes, Legend } from "./frame";
 
 export interface Design {
@@ -16,6 +16,7 @@ export interface Design {
 
 const [width, height] = [900, 420];
 const mostLabels = 16;
+const tickText = (value: number) => value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 4 });
 
 const drawDot = (layer: Layer, isOnFront: boolean, cx = 0, cy = 0) =>
   draw(
@@ -26,6 +27,13 @@ const drawDot = (layer: Layer, isOnFront: boolean, cx = 0, cy = 0) =>
       : { cx, cy, r: 4, fill: "var(--paper)", stroke: "var(--muted)", "stroke-width": 1.5 },
   );
 
+/** Designs often differ by a few percent, so an axis spans only them. It spans enough not to make much of nothing. */
+function spanOf(values: number[]): [number, number] {
+  const [least, most] = [min(values)!, max(values)!];
+  const margin = Math.max(0.15 * (most - least), 0.01 * most);
+  return [Math.max(0, least - margin), most + margin];
+}
+
 export function frontChart(parent: Block, title: string, designs: Design[], currency: string, unit: string): void {
   const legend = new Legend(
     [
@@ -35,9 +43,9 @@ export function frontChart(parent: Block, title: string, designs: Design[], curr
     width,
   );
   const layer = new Figure(parent, title).begin(width, height + legend.height);
-  const x = scaleLinear([0, 1.05 * max(designs, (design) => design.cost)!], [70, width - 30]).nice();
-  const y = scaleLinear([0, 1.05 * max(designs, (design) => design.speed)!], [height - 46, 28]).nice();
-  drawAxes(layer, { scale: x, ticks: x.ticks(8), format: compact }, { scale: y, ticks: y.ticks(6), format: compact });
+  const x = scaleLinear(spanOf(designs.map((design) => design.cost)), [70, width - 30]).nice();
+  const y = scaleLinear(spanOf(designs.map((design) => design.speed)), [height - 46, 28]).nice();
+  drawAxes(layer, { scale: x, ticks: x.ticks(8), format: tickText }, { scale: y, ticks: y.ticks(6), format: tickText });
   label(layer, `cost (${currency})`, width / 2, height - 10, "middle muted");
   label(layer, unit, 70, 12, "left muted");
   legend.draw(layer, 64, height);
@@ -60,16 +68,20 @@ export function frontChart(parent: Block, title: string, designs: Design[], curr
       `${number(speed)} ${unit}`,
     ]);
   }
-  // A label goes above its dot, unless it would touch one that is there already.
+  // A label goes above its dot or below, where it touches no other. Those on the front come first.
   const taken: { middle: number; top: number; half: number }[] = [];
-  for (const { name, cost, speed } of front.slice(0, mostLabels)) {
+  for (const { name, cost, speed } of [...front, ...designs.filter((design) => !design.isOnFront)].slice(
+    0,
+    mostLabels,
+  )) {
     const text = clipped(name, 44);
     const half = 3.5 * text.length;
-    const place = { middle: Math.min(width - half, Math.max(x(0) + half, x(cost))), top: y(speed) - 16, half };
-    const touches = (other: typeof place) =>
-      Math.abs(other.top - place.top) < 14 && Math.abs(other.middle - place.middle) < other.half + half;
-    if (taken.some(touches)) continue;
-    taken.push(place);
-    label(layer, text, place.middle, place.top, "middle");
+    const middle = Math.min(width - half, Math.max(x.range()[0] + half, x(cost)));
+    const isFree = (top: number) =>
+      taken.every((other) => Math.abs(other.top - top) >= 14 || Math.abs(other.middle - middle) >= other.half + half);
+    const top = [y(speed) - 16, y(speed) + 24].find(isFree);
+    if (top === undefined) continue;
+    taken.push({ middle, top, half });
+    label(layer, text, middle, top, "middle");
   }
 }

@@ -12,6 +12,7 @@ import type { Hop, Wire } from "../topology/wires";
 import type { Transfer } from "./transfers";
 
 const mostChunks = 800;
+const mostInAPile = 4;
 const shapeOf = (adds: boolean) => symbol(adds ? symbolDiamond : symbolCircle, 130).digits(1)() ?? "";
 const [copyShape, addShape] = [shapeOf(false), shapeOf(true)];
 
@@ -62,6 +63,7 @@ export class ChunkView {
     const trails = draw(overlay, "g");
     const lit = new Set<Wire>();
     const drawn = new Set<string>();
+    const piles = new Map<string, number>();
     for (const transfer of this.transfers) {
       if (transfer.start > now || transfer.end <= now || drawn.size >= mostChunks) continue;
       const leg = transfer.legs.find(([start, , end]) => start <= now && now < end);
@@ -81,7 +83,15 @@ export class ChunkView {
           .join()})`;
         if (drawn.has(transform + fill)) continue;
         drawn.add(transform + fill);
-        draw(overlay, "path", { class: "chunk", d: transfer.adds ? addShape : copyShape, transform, fill });
+        // Chunks that share a link keep pace, and the last would hide the rest.
+        const below = piles.get(transform) ?? 0;
+        piles.set(transform, below + 1);
+        draw(overlay, "path", {
+          class: "chunk",
+          d: transfer.adds ? addShape : copyShape,
+          transform: `${transform} translate(0,${-6 * (below % mostInAPile)})`,
+          fill,
+        });
       }
     }
     const d = [...lit].map((wire) => wire.path).join("");

@@ -28,7 +28,7 @@ function captionAt({ steps, whole, end }: Film, now: number): string {
   if (now === 0) return `At the start. ${counted(steps.length, "step")} follow${steps.length === 1 ? "s" : ""}.`;
   const index = steps.findIndex((step) => now <= step.end);
   if (index < 0) return whole ? `Finished, after ${time(end)}.` : "The recording ends here.";
-  return `Step ${index + 1} of ${steps.length}${whole ? "" : " shown"}. ${steps[index].caption}`;
+  return `Step ${index + 1} of ${steps.length}${whole ? "" : " shown"}: ${steps[index].caption}`;
 }
 
 export class Screen {
