@@ -1,9 +1,9 @@
-add_library(collsim_command_line STATIC command.cpp output.cpp)
+add_library(collsim_command_line STATIC command.cpp lone_program.cpp output.cpp)
 target_link_libraries(collsim_command_line PUBLIC collsim_report collsim_analysis collsim_formats spdlog::spdlog
                       PRIVATE Boost::program_options)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(command|output)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(command|lone_program|output)\\.cpp$")
 add_executable(collsim ${sources})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS COLLSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(collsim PRIVATE collsim_command_line)

@@ -2,13 +2,13 @@
 
 #include <bit>
 #include <limits>
-#include <numeric>
 
 #include <gmock/gmock.h>
 
 #include "sim/schedule/verifier/verifier.h"
 #include "sim/synthesis/arborescence.h"
 #include "tests/support/graphs.h"
+#include "tests/support/ranks.h"
 
 namespace collsim {
 namespace {
@@ -16,12 +16,6 @@ namespace {
 using enum Collective;
 using synthesis::HopId;
 using synthesis::Hops;
-
-std::vector<Rank> first_ranks(int count) {
-  std::vector<Rank> ranks(count);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  return ranks;
-}
 
 /// Tries every choice of parents. The root is member 0.
 double least_cost_of_a_tree(const Hops& hops, const std::vector<double>& costs, std::vector<int> parents = {0}) {

@@ -5,15 +5,14 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/fit/fit.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/kinds.h"
-#include "tools/command.h"
 #include "tools/fit/samples.h"
 #include "tools/fit/scenario_edits.h"
+#include "tools/lone_program.h"
 #include "tools/output.h"
 
 namespace collsim {
@@ -144,16 +143,7 @@ int main(int argc, char** argv) {
       .summary = "Fits the bundled machines' constants to measurements, and says how well they predict.",
       .details = "FOLDER has runs.csv and points.csv, as docs/accuracy.md describes.",
       .examples = {"collsim-fit measurements --library nccl --folds 5 --write scenarios"},
-      .option_groups = {{"Fit", {library_option, iterations_option, folds_option, write_option, points_option}}}};
-  try {
-    spdlog::set_default_logger(spdlog::stderr_color_mt("collsim-fit"));
-    spdlog::set_pattern("%n: %^%l%$: %v");
-    spdlog::set_level(spdlog::level::debug);  // Each step of the search.
-    const Arguments arguments = parse_arguments(command, {argv + 1, argv + argc});
-    write_standard_output(arguments.has(help_option) ? help_text(command) : execute(arguments));
-    return 0;
-  } catch (const std::exception& error) {
-    spdlog::error(error.what());
-    return 2;
-  }
+      .option_groups = {{"Fit", {library_option, iterations_option, folds_option, write_option, points_option}}},
+      .execute = execute};
+  return run_lone_program(command, {argv + 1, argv + argc});
 }

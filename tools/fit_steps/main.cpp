@@ -4,17 +4,13 @@
 #include <map>
 #include <numeric>
 
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
-
 #include "sim/analysis/plan/step_fit.h"
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/sheet.h"
 #include "sim/report/text_table.h"
 #include "sim/workload/job_keys.h"
-#include "tools/command.h"
-#include "tools/output.h"
+#include "tools/lone_program.h"
 
 namespace collsim {
 namespace {
@@ -149,15 +145,7 @@ int main(int argc, char** argv) {
       .details =
           "FILE is a CSV with a step a row: machine, gpus, step_s and the keys of a workload; see docs/planning.md.",
       .examples = {"collsim-fit-steps training.csv --rows"},
-      .option_groups = {{"Fit", {rows_option}}}};
-  try {
-    spdlog::set_default_logger(spdlog::stderr_color_mt("collsim-fit-steps"));
-    spdlog::set_pattern("%n: %^%l%$: %v");
-    const Arguments arguments = parse_arguments(command, {argv + 1, argv + argc});
-    write_standard_output(arguments.has(help_option) ? help_text(command) : execute(arguments));
-    return 0;
-  } catch (const std::exception& error) {
-    spdlog::error(error.what());
-    return 2;
-  }
+      .option_groups = {{"Fit", {rows_option}}},
+      .execute = execute};
+  return run_lone_program(command, {argv + 1, argv + argc});
 }
