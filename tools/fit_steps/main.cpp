@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include <fmt/format.h>
+
 #include "sim/analysis/plan/step_fit.h"
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
