@@ -39,17 +39,13 @@ bool runs_near_limit(const Model& pipeline, Duration time, int chunks) {
 std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, std::int64_t rival, Likeness likeness) {
   const Model harshest{task, &merger.harshest};
   if (least_gain * harshest.transfers() > rival) return std::nullopt;
-  // Members that fall out of step can fill each other's gaps, and so beat even the mildest fold. They do if their costs
-  // differ, and lanes with no window leave gaps. The busiest link is then the only limit that is sure.
-  const bool costs_are_alike = likeness == Likeness::costs;
-  const bool trusts_mildest = costs_are_alike && std::ranges::all_of(task.prepared.schedule().parts, &Part::window);
   EngineTask nudged = task;  // So that the two also differ if the contention is chaotic.
   nudged.scale.factor *= 1 + nudge;
   std::optional<Outcome> slow;
   std::optional<Outcome> fast = Outcome{};
   tbb::parallel_invoke([&] { slow = harshest.by_events(share_of_work); },
                        [&] {
-                         if (trusts_mildest) fast = Model{nudged, &merger.mildest}.by_events(0);
+                         if (merger.mildest) fast = Model{nudged, &*merger.mildest}.by_events(0);
                        });
   if (!slow || !fast) return std::nullopt;
 
@@ -66,7 +62,8 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
 
   const bool is_vast = chunks >= shortest_worth_cutting && rival > task.settings.most_transfers_insisted_on &&
                        merger.harshest.bottlenecks() >= many_bottlenecks;
-  if (costs_are_alike && is_vast && runs_near_limit(harshest, slow->time, chunks)) return merged(slow->time);
+  if (likeness == Likeness::costs && is_vast && runs_near_limit(harshest, slow->time, chunks))
+    return merged(slow->time);
   return std::nullopt;
 }
 
@@ -75,6 +72,9 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
 std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch) {
   if (!std::ranges::all_of(task.prepared.schedule().parts, flows_steadily)) return std::nullopt;
   for (const Likeness likeness : {Likeness::waits, Likeness::costs}) {
+    // A library's tree seldom keeps a link full, and that is all that the first likeness could show.
+    const Part& part = task.prepared.schedule().parts.front();
+    if (likeness == Likeness::waits && part.window > 0 && !part.program->waits.empty()) continue;
     const Merger* merger = task.prepared.merger(likeness, scratch);
     // The second likeness has no fewer roles than the first.
     if (merger == nullptr) return std::nullopt;

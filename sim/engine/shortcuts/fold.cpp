@@ -172,8 +172,10 @@ std::optional<Merger> Merger::of(const Schedule& schedule, const TransferGraph& 
   if (has_relays(schedule, graph)) return std::nullopt;
   const std::optional<Symmetry> roles = find_roles(graph, likeness);
   if (!roles) return std::nullopt;
-  return Merger{FoldBuilder{schedule, graph, *roles}.build(harshest_legs(graph, roles->transfers)),
-                FoldBuilder{schedule, graph, *roles}.build(mildest_legs(graph, roles->transfers))};
+  Merger merger{FoldBuilder{schedule, graph, *roles}.build(harshest_legs(graph, roles->transfers))};
+  if (likeness == Likeness::costs && std::ranges::all_of(schedule.parts, &Part::window))
+    merger.mildest = FoldBuilder{schedule, graph, *roles}.build(mildest_legs(graph, roles->transfers));
+  return merger;
 }
 
 const Leg* FoldPricer::leg(const Journey& journey, Waypoint from) {

@@ -52,7 +52,9 @@ struct Merger {
   static std::optional<Merger> of(const Schedule& schedule, const TransferGraph& graph, Likeness likeness);
 
   Fold harshest;
-  Fold mildest;
+  /// Members that fall out of step can fill each other's gaps, and so beat even this. They do if their costs differ, or
+  /// if their lanes have no window, and then there is none.
+  std::optional<Fold> mildest;
 };
 
 class FoldPricer final : public Pricer {
