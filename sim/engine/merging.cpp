@@ -71,9 +71,11 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
 
 std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch) {
   if (!std::ranges::all_of(task.prepared.schedule().parts, flows_steadily)) return std::nullopt;
+  // Lanes with no window can fall into a rhythm that is a little slower than even the harshest fold's.
+  const Part& part = task.prepared.schedule().parts.front();
+  if (part.window == 0 && rival <= task.settings.most_transfers_insisted_on) return std::nullopt;
   for (const Likeness likeness : {Likeness::waits, Likeness::costs}) {
     // A library's tree seldom keeps a link full, and that is all that the first likeness could show.
-    const Part& part = task.prepared.schedule().parts.front();
     if (likeness == Likeness::waits && part.window > 0 && !part.program->waits.empty()) continue;
     const Merger* merger = task.prepared.merger(likeness, scratch);
     // The second likeness has no fewer roles than the first.
