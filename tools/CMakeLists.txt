@@ -3,10 +3,13 @@ target_link_libraries(collsim_command_line PUBLIC collsim_report collsim_analysi
                       PRIVATE Boost::program_options)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(command|lone_program|output)\\.cpp$")
-add_executable(collsim ${sources})
+list(FILTER sources EXCLUDE REGEX "/(command|lone_program|main|output)\\.cpp$")
+add_library(collsim_commands STATIC ${sources})
+target_link_libraries(collsim_commands PUBLIC collsim_command_line)
+
+add_executable(collsim main.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS COLLSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(collsim PRIVATE collsim_command_line)
+target_link_libraries(collsim PRIVATE collsim_commands)
 
 file(GLOB fit_sources CONFIGURE_DEPENDS fit/*.cpp)
 add_executable(collsim-fit ${fit_sources})
