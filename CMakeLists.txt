@@ -6,6 +6,7 @@ option(COLLSIM_PYTHON "Build the Python module" ${COLLSIM_TESTS})
 option(COLLSIM_WARNINGS_AS_ERRORS "Stop at any compiler warning" ${COLLSIM_TESTS})
 
 include(cmake/toolchain.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/layers.cmake)
 
 find_package(Boost REQUIRED COMPONENTS program_options)

@@ -5,6 +5,7 @@ function(collsim_layer name)
   add_library(collsim_${name} STATIC ${sources})
   target_include_directories(collsim_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(collsim_${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+  collsim_reuse_headers(collsim_${name} library_headers)
 endfunction()
 
 # collsim_tests(NAME targets...): the program NAME_tests, of every source in this folder.
@@ -15,5 +16,6 @@ function(collsim_tests name)
   # Test code spends its time in the compiler, not in running.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  collsim_reuse_headers(${name}_tests test_headers)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()

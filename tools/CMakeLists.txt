@@ -6,6 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(command|lone_program|main|output)\\.cpp$")
 add_library(collsim_commands STATIC ${sources})
 target_link_libraries(collsim_commands PUBLIC collsim_command_line)
+collsim_reuse_headers(collsim_commands library_headers)
 
 add_executable(collsim main.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS COLLSIM_VERSION="${PROJECT_VERSION}")

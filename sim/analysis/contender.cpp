@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <oneapi/tbb/parallel_invoke.h>
-
 #include "sim/analysis/likely.h"
+#include "sim/core/threads.h"
 #include "sim/cost/pipeline.h"
 
 namespace collsim {
@@ -88,8 +87,8 @@ std::optional<Result> PlannedContender::time(Bytes size, Budget budget) const {
   const Schedule& schedule = engine.schedule();
   std::optional<Outcome> outcome;
   // The study keeps its bounds, which on a large graph take a while.
-  tbb::parallel_invoke([&] { study_.bound_at(size, schedule.call.overlapping, schedule.works_in_switches()); },
-                       [&] { outcome = engine.run(scale, budget); });
+  in_parallel([&] { study_.bound_at(size, schedule.call.overlapping, schedule.works_in_switches()); },
+              [&] { outcome = engine.run(scale, budget); });
   if (!outcome) return std::nullopt;
 
   Result result = study_.result_of(size, *outcome, schedule.call.overlapping, schedule.works_in_switches());

@@ -4,12 +4,12 @@
 
 #include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/stored_plans.h"
 #include "sim/analysis/synthesis/synthesized.h"
 #include "sim/core/names.h"
+#include "sim/core/threads.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
@@ -48,7 +48,7 @@ std::unique_ptr<Contender> contender_for(const Study& study, const Entrant& entr
 Field planned(const Study& study, const std::vector<Entrant>& entrants, Observer* observer) {
   std::vector<std::unique_ptr<Contender>> contenders(entrants.size());
   std::vector<std::string> reasons(entrants.size());
-  tbb::parallel_for(std::size_t{0}, entrants.size(), [&](std::size_t index) {
+  in_parallel(entrants.size(), [&](std::size_t index) {
     try {
       contenders[index] = contender_for(study, entrants[index], observer);
     } catch (const DoesNotApply& refusal) {

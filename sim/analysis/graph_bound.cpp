@@ -4,10 +4,9 @@
 #include <limits>
 #include <map>
 
-#include <oneapi/tbb/parallel_for_each.h>
-
 #include "sim/bounds/bounds.h"
 #include "sim/bounds/group_choice.h"
+#include "sim/core/threads.h"
 #include "sim/routing/lists.h"
 #include "sim/workload/trace.h"
 
@@ -26,7 +25,9 @@ std::vector<Duration> call_bounds(const TaskGraph& graph, const Network& network
   // A library's calls may hide their latencies behind each other.
   const int in_a_row = is_ideal ? 1 : std::numeric_limits<int>::max();
   std::vector<Duration> least(graph.calls().size());
-  tbb::parallel_for_each(alike, [&](const auto& entry) {
+  const std::vector entries(alike.begin(), alike.end());
+  in_parallel(entries.size(), [&](std::size_t index) {
+    const auto& entry = entries[index];
     const Groups& groups = graph.groups(entry.first.first);
     const Collective collective = entry.first.second;
     for (const int group : groups_worth_bounding(network, groups)) {

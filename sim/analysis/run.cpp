@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include <oneapi/tbb/parallel_for_each.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/parallel.h"
+#include "sim/core/threads.h"
 
 namespace collsim {
 namespace {
@@ -80,7 +80,7 @@ std::vector<Result> run(const Topology& topology, const RunRequest& request) {
   const Field field = field_of(study, request.algorithm);
   if (field.contenders.size() > 1) {
     // The first call surveys the whole schedule, so let the cores share that.
-    tbb::parallel_for_each(field.contenders, [](const auto& contender) { contender->least_time(1_B); });
+    in_parallel(field.contenders.size(), [&](std::size_t index) { field.contenders[index]->least_time(1_B); });
   }
   std::vector<Race> races;
   for (const Bytes size : request.sizes) races.emplace_back(field, size, request.options.progress);

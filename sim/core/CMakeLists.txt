@@ -1,1 +1,1 @@
-collsim_layer(core USES fmt::fmt)
+collsim_layer(core USES fmt::fmt PRIVATE TBB::tbb)

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <variant>
 
-#include <oneapi/tbb/parallel_for.h>
-
+#include "sim/core/threads.h"
 #include "sim/engine/merging.h"
 #include "sim/engine/model.h"
 #include "sim/engine/shortcuts/trials.h"
@@ -96,7 +95,7 @@ std::optional<Outcome> Engine::run(Scale scale, Budget budget) const {
 
 std::optional<Outcome> Engine::run_trials(Scale scale, Budget budget) const {
   std::vector<std::optional<Outcome>> outcomes(settings_.surroundings.trials);
-  tbb::parallel_for(std::size_t{0}, outcomes.size(), [&](std::size_t trial) {
+  in_parallel(outcomes.size(), [&](std::size_t trial) {
     EngineSettings settings = settings_;
     settings.seed += trial;
     settings.surroundings.trials = 1;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <oneapi/tbb/parallel_invoke.h>
-
+#include "sim/core/threads.h"
 #include "sim/engine/shortcuts/trials.h"
 
 namespace collsim {
@@ -43,10 +42,10 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
   nudged.scale.factor *= 1 + nudge;
   std::optional<Outcome> slow;
   std::optional<Outcome> fast = Outcome{};
-  tbb::parallel_invoke([&] { slow = harshest.by_events(share_of_work); },
-                       [&] {
-                         if (merger.mildest) fast = Model{nudged, &*merger.mildest}.by_events(0);
-                       });
+  in_parallel([&] { slow = harshest.by_events(share_of_work); },
+              [&] {
+                if (merger.mildest) fast = Model{nudged, &*merger.mildest}.by_events(0);
+              });
   if (!slow || !fast) return std::nullopt;
 
   const int chunks = task.scale.chunks;

@@ -4,10 +4,10 @@
 #include <array>
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_invoke.h>
 
 #include "sim/core/error.h"
 #include "sim/core/quantity_text.h"
+#include "sim/core/threads.h"
 #include "sim/cost/demand.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
@@ -143,7 +143,7 @@ bool Model::hangs_on_rounding(Duration time, double share) const {
   const auto try_nudge = [&](bool& does_move, double factor) {
     does_move = !agree(simulate(schedule_.scaled(factor, task_.scale.chunks), 0).time, time, share);
   };
-  tbb::parallel_invoke([&] { try_nudge(moves[0], 1 + nudge); }, [&] { try_nudge(moves[1], 1 - nudge); });
+  in_parallel([&] { try_nudge(moves[0], 1 + nudge); }, [&] { try_nudge(moves[1], 1 - nudge); });
   return moves[0] || moves[1];
 }
 

@@ -4,11 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include <oneapi/tbb/parallel_for_each.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include "sim/analysis/check/suspects.h"
 #include "sim/analysis/fit/curve.h"
+#include "sim/core/threads.h"
 
 namespace collsim::checking {
 namespace {
@@ -229,9 +227,10 @@ class Diagnosis {
 
   template <typename Score>
   static void rank(std::vector<Candidate>& candidates, const Score& give_score) {
-    tbb::parallel_for_each(candidates, [&](Candidate& candidate) {
+    in_parallel(candidates.size(), [&](std::size_t index) {
+      Candidate& candidate = candidates[index];
       try {
-        tbb::this_task_arena::isolate([&] { give_score(candidate); });
+        in_isolation([&] { give_score(candidate); });
       } catch (const InputError&) {
         // The topology lacks the parameter, or the job could not have run at all with this fault.
         candidate = {candidate.suspect};

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include "sim/analysis/explain/tracer.h"
 #include "sim/analysis/observe.h"
 #include "sim/analysis/run.h"
+#include "sim/core/threads.h"
 
 namespace collsim {
 namespace {
@@ -40,7 +39,7 @@ std::vector<Explanation> explain(const Topology& topology, const RunRequest& req
 
   std::vector<Explanation> explanations(baselines.size());
   std::vector<ArcBytes> carried(baselines.size());
-  tbb::parallel_for(std::size_t{0}, baselines.size(), [&](std::size_t index) {
+  in_parallel(baselines.size(), [&](std::size_t index) {
     RunRequest chosen = again;
     chosen.algorithm = baselines[index].algorithm;
     Tracer tracer{network};

@@ -5,11 +5,9 @@
 #include <functional>
 #include <optional>
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include "sim/analysis/run.h"
 #include "sim/core/names.h"
+#include "sim/core/threads.h"
 
 namespace collsim {
 namespace {
@@ -130,11 +128,10 @@ std::vector<Upgrade> try_upgrades(const Topology& topology, const RunRequest& re
   const auto try_all = [&](const std::vector<Change>& changes) {
     std::vector<std::optional<Upgrade>> trials(changes.size());
     expect_runs(std::ssize(changes));
-    tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t index) {
+    in_parallel(changes.size(), [&](std::size_t index) {
       expect_runs(-1);  // It announces its own work.
       // A thread that waits inside one trial must not start another, with another copy of the topology.
-      tbb::this_task_arena::isolate(
-          [&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline); });
+      in_isolation([&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline); });
     });
     for (const std::optional<Upgrade>& trial : trials) {
       const bool is_no_change =

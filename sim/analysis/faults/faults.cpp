@@ -7,11 +7,10 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include "sim/analysis/faults/likeness.h"
 #include "sim/analysis/field.h"
+#include "sim/core/threads.h"
 
 namespace collsim {
 namespace {
@@ -234,10 +233,10 @@ class Inquiry {
   void for_each(const Indexes& indexes, std::int64_t work, const std::function<void(std::size_t)>& task) const {
     const auto do_one = [&](std::size_t place) {
       // A thread that waits inside one task must not start another, with another copy of the topology.
-      tbb::this_task_arena::isolate([&] { task(indexes[place]); });
+      in_isolation([&] { task(indexes[place]); });
       if (Progress* progress = baseline_.options().progress) progress->advance(work);
     };
-    tbb::parallel_for(std::size_t{0}, indexes.size(), do_one, tbb::simple_partitioner{});
+    in_parallel(indexes.size(), do_one);
   }
 
   const Baseline& baseline_;

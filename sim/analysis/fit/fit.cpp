@@ -6,11 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/fit/linear_fit.h"
+#include "sim/core/threads.h"
 #include "sim/topology/constants.h"
 
 namespace collsim {
@@ -120,11 +119,10 @@ class Misfits {
  private:
   template <typename Visit>
   void for_each_curve(const Visit& visit) {
-    tbb::parallel_for(std::size_t{0}, curves_.size(), [&](std::size_t index) {
+    in_parallel(curves_.size(), [&](std::size_t index) {
       Curve& curve = *curves_[index];
       // A thread that waits inside one curve must not start on another.
-      tbb::this_task_arena::isolate(
-          [&] { visit(curve, std::span{misfits_}.subspan(firsts_[index], curve.measured().size())); });
+      in_isolation([&] { visit(curve, std::span{misfits_}.subspan(firsts_[index], curve.measured().size())); });
     });
   }
 

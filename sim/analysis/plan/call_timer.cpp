@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include "sim/analysis/field.h"
+#include "sim/core/threads.h"
 #include "sim/cost/journeys.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/topology/faults.h"
@@ -136,7 +135,7 @@ std::vector<const LoneCall*> CallTimer::time_calls(const TaskGraph& graph) {
 
   Progress* progress = options_.progress;
   if (progress != nullptr) progress->announce(std::ssize(batches));
-  tbb::parallel_for(std::size_t{0}, batches.size(), [&](std::size_t index) {
+  in_parallel(batches.size(), [&](std::size_t index) {
     RunRequest request{.library = library_, .options = options_};
     request.options.progress = nullptr;
     // One batch can speak for all, as they have the same settings.

@@ -7,12 +7,11 @@
 #include <set>
 #include <utility>
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/verify.h"
 #include "sim/core/names.h"
+#include "sim/core/threads.h"
 #include "sim/topology/unknown_parameter.h"
 
 namespace collsim {
@@ -43,23 +42,11 @@ DesignOutcome outcome_of(const Design& design, const Question& question) {
   return outcome;
 }
 
-/// No exception may reach TBB: it would cancel the loops inside the other tasks, which would then end as if they were
-/// whole, and be saved.
 void do_in_turn(std::size_t count, int threads, const std::function<void(std::size_t)>& do_task) {
   std::atomic<std::size_t> next = 0;
-  std::atomic<bool> has_failed = false;
-  std::exception_ptr failure;
-  const auto work = [&](int /*worker*/) {
-    try {
-      // Isolated, so that a thread that waits within one task does not bury it under another.
-      for (std::size_t task = next++; task < count && !has_failed; task = next++)
-        tbb::this_task_arena::isolate([&] { do_task(task); });
-    } catch (...) {
-      if (!has_failed.exchange(true)) failure = std::current_exception();
-    }
-  };
-  tbb::task_arena{threads}.execute([&] { tbb::parallel_for(0, threads, work, tbb::simple_partitioner{}); });
-  if (failure) std::rethrow_exception(failure);
+  // Isolated, so that a thread that waits within one task does not bury it under another.
+  const auto do_next = [&](std::size_t /*turn*/) { in_isolation([&] { do_task(next++); }); };
+  on_cores(threads, [&] { in_parallel(count, do_next); });
 }
 
 }  // namespace
@@ -96,7 +83,7 @@ std::vector<DesignOutcome> sweep(const Designs& designs, const Question& questio
     spdlog::info("resuming: {} of {} designs are done already", outcomes.size() - unfinished.size(), outcomes.size());
 
   if (options.progress != nullptr) options.progress->announce(std::ssize(unfinished));
-  const int cores = tbb::this_task_arena::max_concurrency();
+  const int cores = usable_cores();
   do_in_turn(unfinished.size(), std::min(options.threads.value_or(cores), cores), [&](std::size_t turn) {
     const std::size_t design = unfinished[turn];
     DesignOutcome& outcome = outcomes[design / share.count];

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include "sim/analysis/synthesis/synthesized.h"
+#include "sim/core/threads.h"
 #include "sim/schedule/verifier/verifier.h"
 
 namespace collsim {
@@ -84,8 +84,7 @@ Synthesis synthesize(const Topology& topology, const RunRequest& request, KeptFo
   const std::unique_ptr<const Synthesized> synthesized = synthesized_for(study);
 
   std::vector<Winner> winners(request.sizes.size());
-  tbb::parallel_for(std::size_t{0}, winners.size(),
-                    [&](std::size_t index) { winners[index] = synthesized->race(request.sizes[index]); });
+  in_parallel(winners.size(), [&](std::size_t index) { winners[index] = synthesized->race(request.sizes[index]); });
   Synthesis synthesis;
   std::set<const Contender*> proven;
   for (const Winner& winner : winners) {

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
+
+#include "sim/core/threads.h"
 
 namespace collsim {
 namespace {
@@ -30,7 +31,7 @@ Synthesized::Synthesized(const Study& study, Observer* observer)
                                    study.rank_count())};
   }
   const Duration bound = bound_for_a_byte();
-  tbb::parallel_for(std::size_t{0}, study.group_count(), [&](std::size_t group) {
+  in_parallel(study.group_count(), [&](std::size_t group) {
     synthesizers_[group] =
         std::make_unique<const Synthesizer>(study.job_of(group), request.collective, bound, request.options.seed);
   });

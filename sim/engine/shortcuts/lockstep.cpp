@@ -6,9 +6,8 @@
 #include <numeric>
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
+#include "sim/core/threads.h"
 #include "sim/engine/shortcuts/step_loads.h"
 #include "sim/topology/faults.h"
 
@@ -51,7 +50,8 @@ std::optional<StepLoads> count_step(const std::vector<std::vector<int>>& members
   std::atomic<bool> is_simple = true;
   for (std::int32_t part = 0; part < std::ssize(members); ++part) {
     const std::span<const int> all = members[part];
-    tbb::parallel_for(std::size_t{0}, all.size(), members_a_task, [&](std::size_t first) {
+    in_parallel((all.size() + members_a_task - 1) / members_a_task, [&](std::size_t task) {
+      const std::size_t first = task * members_a_task;
       const std::span<const int> some = all.subspan(first, std::min(members_a_task, all.size() - first));
       LoadCounter& counter = counters.local();
       const std::int64_t before = counter.transfers();
@@ -169,21 +169,23 @@ std::optional<Lockstep> Lockstep::of(const Network& network, const Schedule& sch
     return std::nullopt;
 
   // The caller may hold a lock, so a waiting thread must not pick up other work that needs it.
-  return tbb::this_task_arena::isolate([&]() -> std::optional<Lockstep> {
+  std::optional<Lockstep> whole;
+  in_isolation([&] {
     const Gateways gateways{network, schedule.groups()};
     const std::vector<std::vector<int>> members = by_gateway(schedule, gateways);
     Counters counters{std::cref(network), std::cref(schedule), std::cref(gateways), seed};
     Lockstep lockstep;
     for (std::int32_t step = 0; step < static_cast<std::int32_t>(steps); ++step) {
       const std::optional<StepLoads> loads = count_step(members, step, counters, report);
-      if (!loads) return std::nullopt;
+      if (!loads) return;
       if (loads->transfers == 0) continue;
       lockstep.transfers_ += loads->transfers;
       lockstep.steps_.push_back(
           StepReader{*loads, counters.local().capacities(), static_cast<ResourceId>(network.arcs().size())}.limits());
     }
-    return lockstep;
+    whole = std::move(lockstep);
   });
+  return whole;
 }
 
 std::optional<Outcome> Lockstep::at(double factor) const {

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <oneapi/tbb/parallel_for.h>
-
+#include "sim/core/threads.h"
 #include "sim/schedule/census.h"
 
 namespace collsim {
@@ -31,7 +30,7 @@ bool TrialRunner::add(std::vector<Trial>& trials, const std::vector<int>& length
 
   const std::size_t first = trials.size();
   trials.resize(first + lengths.size());
-  tbb::parallel_for(std::size_t{0}, lengths.size(), [&](std::size_t index) {
+  in_parallel(lengths.size(), [&](std::size_t index) {
     Trial& trial = trials[first + index];
     trial.length = lengths[index];
     trial.outcome = simulate_(schedules[index], trial.lanes);
