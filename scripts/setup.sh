@@ -8,6 +8,12 @@ build_packages=(g++ cmake ninja-build ccache libboost-graph-dev libboost-program
   libfmt-dev libpugixml-dev libspdlog-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev coinor-libclp-dev pkg-config
   libprotobuf-dev protobuf-compiler zlib1g-dev)
 
+# shellcheck disable=SC2034  # The other scripts use these two.
+test_packages=(libgtest-dev libgmock-dev libsimgrid-dev python3 python3-yaml time valgrind chromium slurm-wlm munge
+  iproute2 graphviz man-db zsh fish)
+# shellcheck disable=SC2034
+python_packages=(python3-dev pybind11-dev python3-pandas python3-networkx)
+
 # A Node.js from elsewhere will do as well, and Debian's would clash with it.
 command -v node >/dev/null || build_packages+=(nodejs)
 command -v npm >/dev/null || build_packages+=(npm)
@@ -40,9 +46,17 @@ install_missing() {
   "${install[@]}" 2>/dev/null || { apt_get update && "${install[@]}"; }
 }
 
-# build_target TARGET [CMAKE OPTIONS...]
+# build_target "TARGET..." [CMAKE OPTIONS...]
 build_target() {
+  local targets
+  read -ra targets <<<"$1"
   heading "Building in $build"
   CMAKE_GENERATOR=Ninja cmake -S . -B "$build" --log-level=WARNING "${@:2}"
-  cmake --build "$build" --parallel "$(nproc)" --target "$1"
+  cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
+}
+
+# run_tests [CTEST OPTIONS...]
+run_tests() {
+  heading "Testing in $build"
+  ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error --progress "$@"
 }

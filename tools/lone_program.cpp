@@ -8,6 +8,7 @@
 namespace collsim {
 
 int run_lone_program(const Command& command, const std::vector<std::string>& words) {
+  survive_failed_writes();
   try {
     spdlog::set_default_logger(spdlog::stderr_color_mt(std::string{command.name}));
     spdlog::set_pattern("%n: %^%l%$: %v");

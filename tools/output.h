@@ -7,9 +7,12 @@
 
 namespace collsim {
 
+/// From now on, a closed pipe or a file past its size limit is a failed write, and does not kill the process.
+void survive_failed_writes();
+
 void write_standard_output(std::string_view text);
 
-/// A file that is written whole or not at all.
+/// A file that is written whole or not at all. Ctrl-C and the like wait for a write to end.
 class OutputFile {
  public:
   /// Refuses a path that plainly can't be written, so that no simulation runs in vain.

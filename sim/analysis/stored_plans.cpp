@@ -4,6 +4,7 @@
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/run.h"
+#include "sim/core/escaping.h"
 
 namespace collsim {
 namespace {
@@ -25,7 +26,7 @@ void drop_stray_pins(Channel& channel, const Topology& topology) {
 
 std::string result_name(const StoredSchedule& stored) {
   const std::filesystem::path name = std::filesystem::path{stored.path}.filename();
-  return name.has_extension() ? name.string() : "file:" + name.string();
+  return on_one_line(name.has_extension() ? name.string() : "file:" + name.string());
 }
 
 Plan plan_of(const StoredSchedule& stored, const Job& job) {

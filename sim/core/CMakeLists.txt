@@ -1,1 +1,1 @@
-collsim_layer(core USES fmt::fmt PRIVATE TBB::tbb)
+collsim_layer(core USES fmt::fmt PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

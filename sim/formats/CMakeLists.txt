@@ -5,7 +5,7 @@ find_package(ZLIB REQUIRED)
 # Generated code is a library of its own, whose header counts as the system's: we neither lint it nor heed its warnings.
 protobuf_generate_cpp(chakra_source chakra_header traces/chakra.proto)
 add_library(chakra_messages STATIC ${chakra_source})
-target_include_directories(chakra_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(chakra_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_compile_options(chakra_messages PRIVATE -w)
 target_link_libraries(chakra_messages PUBLIC protobuf::libprotobuf-lite)
 

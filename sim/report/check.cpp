@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/logged_runs.h"
 #include "sim/report/result_parts.h"
@@ -57,9 +58,9 @@ std::string heading_of(const Trial& trial) {
   if (trial.log.library == LibraryName::nccl) facts.emplace_back(name_of(launch_modes, library.launch));
   if (!library.version.empty()) facts.push_back("version " + library.version);
   facts.insert(facts.end(), library.environment.begin(), library.environment.end());
-  std::string text = fmt::format("# {}\n# {} of {}\n{}", place_text(trial), job_text(trial), trial.topology->name,
-                                 wrapped(fmt::to_string(fmt::join(facts, ", ")), "# "));
-  for (const std::string& line : describe_faults(summarise(*trial.topology))) text += fmt::format("# {}\n", line);
+  std::string text = comment_line(place_text(trial)) + comment_line(job_text(trial) + " of " + trial.topology->name) +
+                     wrapped(fmt::to_string(fmt::join(facts, ", ")), "# ");
+  for (const std::string& line : describe_faults(summarise(*trial.topology))) text += comment_line(line);
   return text;
 }
 

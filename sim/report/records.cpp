@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
+
 namespace collsim {
 namespace {
 
@@ -17,7 +19,7 @@ constexpr int schema = 1;
 std::string csv_cell(const Json& value) {
   if (value.is_array()) return csv_cell(fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), " ")));
   if (!value.is_string()) return value.dump();
-  auto text = value.get<std::string>();
+  std::string text = as_utf8(value.get<std::string>());
   // A spreadsheet would run such a cell as a formula; after an apostrophe it stays text.
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
@@ -43,7 +45,7 @@ std::string json_document(const Json& body) {
 
 std::string csv_document(const Json& records) {
   std::vector<std::string> cells;
-  for (const auto& field : records.front().items()) cells.push_back(field.key());
+  for (const auto& field : records.front().items()) cells.push_back(csv_cell(field.key()));
   std::string text = csv_line(cells);
   for (const Json& record : records) {
     cells.clear();

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
 #include "sim/report/text_table.h"
 #include "sim/report/topology_report.h"
 #include "sim/topology/kinds.h"
@@ -57,11 +58,11 @@ std::string results_document(const Topology& topology, const Json& records, cons
 std::string preamble(const Topology& topology, std::span<const Result> results) {
   const Result& first = results.front();
   std::string text =
-      fmt::format("# {} on {}: {}{}, library {}, {} routing{}\n", first.collective, topology.name,
+      fmt::format("# {} on {}: {}{}, library {}, {} routing{}\n", first.collective, on_one_line(topology.name),
                   counted(first.ranks, "rank"), first.groups > 1 ? " in " + counted(first.groups, "group") : "",
                   first.library, name_of(routings, topology.routing),
                   is_traffic(first) || first.likely ? "" : ", " + counted(first.channels, "channel"));
-  for (const std::string& line : describe_faults(summarise(topology))) text += fmt::format("# {}\n", line);
+  for (const std::string& line : describe_faults(summarise(topology))) text += comment_line(line);
 
   if (first.spread) text += fmt::format("# each time is the median of {} trials\n", first.spread->trials);
 

@@ -10,16 +10,12 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/text_table.h"
 
 namespace collsim {
 namespace {
-
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return text;
-}
 
 std::string plain(const Json& value) {
   return value.is_string() ? on_one_line(value.get<std::string>()) : value.dump();
@@ -108,7 +104,7 @@ std::string remark_on(const Json& record) {
 std::string table_of(const Records& records) {
   const std::vector<Column> shown = columns_of(records);
   std::vector<std::string> header{"#"};
-  for (const auto& varied : records.front()->at("varied").items()) header.push_back(on_one_line(varied.key()));
+  for (const auto& varied : records.front()->at("varied").items()) header.push_back(varied.key());
   for (const Column& column : shown) header.emplace_back(column.heading);
   TextTable table{std::vector(header.size(), Align::right)};
   table.add_row(header);
@@ -196,7 +192,7 @@ std::string gaps_in_prices(const Records& records) {
     if (const Json gap = record->value("unpriced", Json{}); !gap.is_null()) gaps.insert(plain(gap));
   }
   std::string text;
-  for (const std::string& gap : gaps) text += fmt::format("# some costs are unknown: {}\n", gap);
+  for (const std::string& gap : gaps) text += comment_line("some costs are unknown: " + gap);
   return text;
 }
 

@@ -5,12 +5,15 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
+
 namespace collsim {
 
 TextTable::TextTable(std::vector<Align> alignments) : alignments_{std::move(alignments)}, widths_(alignments_.size()) {}
 
 void TextTable::add_row(std::vector<std::string> cells) {
   for (std::size_t column = 0; column < cells.size(); ++column) {
+    cells[column] = on_one_line(std::move(cells[column]));
     widths_.at(column) = std::max(widths_.at(column), cells[column].size());
   }
   rows_.push_back(std::move(cells));
@@ -30,6 +33,8 @@ std::string TextTable::text() const {
 }
 
 std::string wrapped(std::string_view text, std::string_view margin) {
+  const std::string whole = on_one_line(std::string{text});
+  text = whole;
   const std::size_t room = terminal_width - margin.size();
   std::string lines;
   while (text.size() > room) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/result_parts.h"
 #include "sim/report/step_record.h"
@@ -100,9 +101,9 @@ std::string title(const StepResult& result) {
 std::string text_of(const Topology& topology, const TrainingPlan& plan) {
   const StepResult& first = plan.results.front();
   const bool has_jobs = first.alone.has_value();
-  std::string text = fmt::format("# {}, {}\n", topology.name,
-                                 has_jobs ? counted(std::ssize(plan.results), "job") + " at once" : title(first));
-  for (const std::string& line : describe_faults(summarise(topology))) text += fmt::format("# {}\n", line);
+  std::string text = comment_line(topology.name + ", " +
+                                  (has_jobs ? counted(std::ssize(plan.results), "job") + " at once" : title(first)));
+  for (const std::string& line : describe_faults(summarise(topology))) text += comment_line(line);
   if (plan.layouts_that_fit > 0) {
     text += fmt::format("# of {} that fit, the most promising {} simulated\n", counted(plan.layouts_that_fit, "layout"),
                         plan.layouts_simulated == 1 ? "was" : fmt::format("{} were", plan.layouts_simulated));

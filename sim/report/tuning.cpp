@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/result_parts.h"
 #include "sim/report/text_table.h"
@@ -86,7 +87,7 @@ std::string advice_of(const Tuning& tuning, const std::optional<std::string>& pa
   if (!path) return text + wrapped("--output FILE writes them for NCCL's example tuner plugin, which goes by size.");
   text +=
       wrapped("NCCL's example tuner plugin applies them by size:") +
-      fmt::format("    NCCL_TUNER_PLUGIN=libnccl-tuner-example.so NCCL_TUNER_CONFIG_FILE={}\n", *path) +
+      fmt::format("    NCCL_TUNER_PLUGIN=libnccl-tuner-example.so NCCL_TUNER_CONFIG_FILE={}\n", as_shell_word(*path)) +
       wrapped(fmt::format("The rules are for communicators of {} in {}. Any other gets a plain default, which may be "
                           "slower than NCCL's choice. Measure with nccl-tests before and after.",
                           counted(tuning.ranks, "rank"), counted(tuning.nodes, "node")));

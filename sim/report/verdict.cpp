@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/escaping.h"
 #include "sim/report/result_parts.h"
 #include "sim/report/text_table.h"
 
@@ -32,13 +33,13 @@ Json record_of(const StoredSchedule& stored, const Verdict& verdict) {
 
 std::string text_of(const Topology& topology, const StoredSchedule& stored, const Verdict& verdict) {
   if (verdict.flaw) return describe(*verdict.flaw, stored.path) + '\n';
-  std::string text = fmt::format("{}: a correct {} on {}{}, in {}\n", stored.path,
+  std::string text = fmt::format("{}: a correct {} on {}{}, in {}\n", on_one_line(stored.path),
                                  name_of(collective_names, stored.collective), counted(stored.ranks, "rank"),
                                  has_root(stored.collective) ? fmt::format(" with root {}", stored.root()) : "",
                                  counted(verdict.transfers, "transfer"));
   if (verdict.relayed_pairs > 0) {
     text += fmt::format("{} has no path for {} of sender and receiver; a run relays that traffic through other ranks\n",
-                        topology.name, counted(verdict.relayed_pairs, "pair"));
+                        on_one_line(topology.name), counted(verdict.relayed_pairs, "pair"));
   }
   return text;
 }

@@ -6,6 +6,7 @@
 
 #include <fmt/ostream.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/write.h"
 
@@ -15,13 +16,12 @@ namespace {
 constexpr std::string_view cut_style = ", style=dashed, color=red";
 
 /// In a label, Graphviz gives meaning to backslashes and to HTML entities.
-std::string quoted(std::string_view text) {
+std::string in_quotes(const std::string& text) {
   std::string result = "\"";
-  for (const char letter : text) {
+  for (const char letter : on_one_line(text)) {
     switch (letter) {
       case '"': result += "\\\""; break;
       case '\\': result += "\\\\"; break;
-      case '\n': result += "\\n"; break;
       case '&': result += "&amp;"; break;
       default: result += letter;
     }
@@ -30,7 +30,7 @@ std::string quoted(std::string_view text) {
 }
 
 void write_device(DeviceId id, const Device& device, std::ostream& out) {
-  fmt::print(out, "  d{} [label={}, shape={}{}];\n", id, quoted(device.name),
+  fmt::print(out, "  d{} [label={}, shape={}{}];\n", id, in_quotes(device.name),
              device.kind == DeviceKind::rank ? "ellipse" : "box", device.cut ? cut_style : "");
 }
 
@@ -42,7 +42,7 @@ void write_link(const Link& link, std::ostream& out) {
     label += fmt::format(" at {:.3g}%", 100 * link.health);
     style = ", color=orange";
   }
-  fmt::print(out, "  d{} -- d{} [label={}{}];\n", link.a, link.b, quoted(label), link.cut ? cut_style : style);
+  fmt::print(out, "  d{} -- d{} [label={}{}];\n", link.a, link.b, in_quotes(label), link.cut ? cut_style : style);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ void write_dot(const Topology& topology, std::ostream& out) {
     devices_by_node[topology.devices[id].node].push_back(id);
   }
 
-  fmt::print(out, "graph {} {{\n  rankdir=BT;\n", quoted(topology.name));
+  fmt::print(out, "graph {} {{\n  rankdir=BT;\n", in_quotes(topology.name));
   for (const auto& [node, ids] : devices_by_node) {
     if (node) fmt::print(out, "  subgraph cluster_{0} {{ label=\"node{0}\";\n", *node);
     for (const DeviceId id : ids) write_device(id, topology.devices[id], out);

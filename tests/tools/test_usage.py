@@ -1,4 +1,5 @@
 """Help, and what the program says to bad input."""
+import os
 import resource
 import shlex
 import unittest
@@ -72,6 +73,7 @@ class BadInput(ProgramTest):
         self.assert_refused(["replay", TWO_LEAVES, "circle.csv"], "circle.csv:2:", "circle")
         self.assert_refused(["replay", TWO_LEAVES, TRAFFIC, "--cut=3"], "traffic.csv:3:", "is cut")
 
+    @unittest.skipIf(os.environ.get("COLLSIM_SANITIZE"), "a sanitizer needs terabytes of addresses")
     def test_running_out_of_memory(self) -> None:
         limit = 64 * 2**20
         self.assert_refused(["topology", "fat-tree", "--set=leaves=16384", "--set=ranks_per_leaf=64"], "out of memory",

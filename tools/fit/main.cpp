@@ -110,6 +110,8 @@ std::string execute(const Arguments& arguments) {
   const FitSettings settings{.most_iterations = count_of(arguments, iterations_option, FitSettings{}.most_iterations)};
   const int folds = count_of(arguments, folds_option, 0);
   if (folds == 1) throw InputError{{"--folds"}, "one fold would leave out every source; give 2 or more"};
+  std::optional<OutputFile> points;
+  if (const std::optional<Value> path = arguments.one(points_option)) points.emplace(path->text);
   Evidence evidence{chosen_runs(arguments)};
   const std::vector<Unknown> unknowns = fit(evidence.curves(), unknowns_of(evidence.curves()), settings);
   std::vector<Sample> samples = evidence.samples();
@@ -118,8 +120,7 @@ std::string execute(const Arguments& arguments) {
     evidence.predict_fold(folds, fold, fit(evidence.curves(folds, fold), unknowns, settings), samples);
   }
 
-  if (const std::optional<Value> path = arguments.one(points_option))
-    OutputFile{path->text}.write(samples_csv(samples));
+  if (points) points->write(samples_csv(samples));
   if (const std::optional<Value> folder = arguments.one(write_option)) {
     for (const Unknown& unknown : unknowns) write_constant(folder->text, unknown);
     for (const auto& [machine, ranges] : likely_ranges(folds > 0 ? samples : std::vector<Sample>{}))

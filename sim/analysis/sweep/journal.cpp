@@ -56,6 +56,7 @@ std::optional<Journal> Journal::in_cache(Inputs inputs) {
   try {
     const fs::path parent = cache_folder() / "sweeps";
     Journal journal{parent, std::move(inputs)};
+    journal.is_cache_ = true;
     std::error_code not_ours;
     fs::permissions(parent, fs::perms::owner_all, not_ours);
     clear_abandoned(parent, journal.folder());
@@ -90,8 +91,10 @@ void Journal::save(std::size_t design, const DesignOutcome& outcome) const {
     error.assign(errno, std::generic_category());
   }
   if (!error) return;
-  spdlog::warn("can't keep rows in {}: {}", folder_.string(), error.message());
+  const std::string message = fmt::format("can't keep rows in {}: {}", folder_.string(), error.message());
   fs::remove(draft, error);
+  if (!is_cache_) throw InputError{message};
+  spdlog::warn(message);
 }
 
 void Journal::discard() const {

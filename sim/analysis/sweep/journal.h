@@ -24,7 +24,7 @@ class Journal {
   const std::filesystem::path& folder() const { return folder_; }
   /// None if it is missing or damaged.
   std::optional<DesignOutcome> load(std::size_t design) const;
-  /// Throws an InputError if the inputs have changed. A row that can't be written only gets a warning.
+  /// Throws an InputError if the inputs have changed or the row can't be written. In the cache, that only warns.
   void save(std::size_t design, const DesignOutcome& outcome) const;
   void discard() const;
 
@@ -33,6 +33,7 @@ class Journal {
 
   Inputs inputs_;
   std::filesystem::path folder_;
+  bool is_cache_ = false;
 };
 
 }  // namespace collsim

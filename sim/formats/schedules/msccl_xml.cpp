@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/escaping.h"
 #include "sim/formats/schedules/file_limits.h"
 #include "sim/formats/schedules/msccl.h"
 #include "sim/formats/xml.h"
@@ -213,7 +214,7 @@ std::string as_xml(const Algorithm& algorithm) {
   }
   pugi::xml_document document;
   xml_node root = document.append_child("algo");
-  set(root, "name", algorithm.name);
+  set(root, "name", on_one_line(algorithm.name));
   set(root, "proto", algorithm.protocol);
   set(root, "nchannels", channels);
   set(root, "nchunksperloop", algorithm.chunks);

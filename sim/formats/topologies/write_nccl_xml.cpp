@@ -11,6 +11,7 @@
 #include <pugixml.hpp>
 
 #include "sim/core/error.h"
+#include "sim/core/escaping.h"
 #include "sim/formats/topologies/node/nccl_terms.h"
 
 namespace collsim {
@@ -143,7 +144,7 @@ class NcclWriter {
     name.erase(0, name.rfind('/') + 1);
     if (name.starts_with("nic")) name.replace(0, 3, "mlx5_");
     const pugi::xml_node net = pci.append_child("nic").append_child("net");
-    set(net, "name", name);
+    set(net, "name", on_one_line(name));
     set(net, "dev", nics_++);
     if (speed > Bandwidth{}) set(net, "speed", std::llround(speed / megabit_per_second));
     set(net, "port", network == LinkKind::tcp ? 0 : 1);
