@@ -10,6 +10,11 @@ export const add = (parent: Block, tag: string, className?: string): Block =>
 
 export const say = (parent: Block, text: string): Block => add(parent, "p").text(text);
 
+/** Commands and the like come between backticks. */
+export function write(parent: Block, text: string): void {
+  text.split("`").forEach((part, index) => add(parent, index % 2 === 0 ? "span" : "code").text(part));
+}
+
 export function section(parent: Block, title: string): Block {
   const block = add(parent, "section");
   add(block, "h2").text(title);

@@ -12,7 +12,7 @@ import figureStyle from "./figure.css";
 import { showFilms } from "./film/section";
 import pageStyle from "./page.css";
 import { Atlas } from "./topology/atlas";
-import { showTopology } from "./topology/section";
+import { showTopology, usageOf } from "./topology/section";
 import { counted } from "./words";
 
 /** Each takes its own command's JSON. */
@@ -53,7 +53,7 @@ function showPage(page: Block, data: PageData): void {
   }
   if (!data.atlas) return;
   const atlas = new Atlas(data.atlas);
-  showTopology(page, atlas, data.load);
+  showTopology(page, atlas, "The topology", usageOf(data));
   if (data.too_wide) say(page, "Too many transfers are under way at once to record this run, or to colour its links.");
   const films = data.films.filter((film) => film.transfers.length > 0 && film.end > 0);
   if (films.length > 0) showFilms(page, films, atlas);

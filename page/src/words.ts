@@ -15,7 +15,9 @@ function scaled(value: number, base: number, units: string[], digits: number): s
 }
 
 export const size = (bytes: number): string => scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], 4);
-export const time = (us: number): string => (us === 0 ? "0" : scaled(us * 1000, 1000, ["ns", "µs", "ms", "s"], 4));
+export const preciseTime = (us: number, digits: number): string =>
+  us === 0 ? "0" : scaled(us * 1000, 1000, ["ns", "µs", "ms", "s"], digits);
+export const time = (us: number): string => preciseTime(us, 4);
 export const rate = (GBps: number): string => `${number(GBps)} GB/s`;
 
 /** Never 0% or 100% for what is only nearly so. */

@@ -116,6 +116,40 @@ await test("a group opens on a click, and a link shows its figures", () =>
     assert.match(await text(page, "#tip"), /GB\/s each way[^]*% of the time/);
   }));
 
+await test("a chunk waits at its receiver while it is added", () =>
+  // The sum takes ten times as long as the send, so half way through it is still being added.
+  withPage(
+    "run dgx-h100 --library ideal --collective reduce --algorithm binomial-tree --ranks 0,1 --size 1G --set reduce_rate=45GB/s",
+    async (page) => {
+      await scrubTo(page, 0.5);
+      const picture = figure(page, "Chunks under way");
+      const [chunk, root] = [
+        (await picture.locator(".chunk").boundingBox())!,
+        (await picture.locator(".rank").first().boundingBox())!,
+      ];
+      assert.ok(Math.hypot(chunk.x - root.x, chunk.y - root.y) < 1.5 * root.width);
+    },
+  ));
+
+await test("a torus is drawn in rows and columns", () =>
+  withPage("run torus --set dimensions=6x7 --algorithm ring --size 1M", async (page) => {
+    const ranks = figure(page, "Use of the links").locator(".rank");
+    const countOf = async (name: string) =>
+      new Set(await ranks.evaluateAll((all, key) => all.map((one) => one.getAttribute(key)), name)).size;
+    assert.deepEqual([await countOf("x"), await countOf("y")].sort(), [6, 7]);
+  }));
+
+await test("the pictures of 16,384 ranks fit the page", () =>
+  withPage("run dgx-h100 --set nodes=2048 --library ideal --algorithm hierarchical --size 1G", async (page) => {
+    const scrolls = await page
+      .locator(".wide")
+      .evaluateAll((all) => all.map((one) => one.scrollWidth > one.clientWidth));
+    assert.ok(!scrolls.includes(true));
+    await scrubTo(page, 0.1);
+    assert.match((await captions(page))[0], /114,?688 transfers/); // Each rank sends to the 7 others of its node.
+    assert.ok((await figure(page, "Inside node0").locator(".chunk").count()) > 0);
+  }));
+
 await test("a chart is saved as SVG that stands alone, in the colours of the theme", () =>
   withPage("run ring", async (page) => {
     const light = await savedSvg(page, "Bus bandwidth");

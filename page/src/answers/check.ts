@@ -1,7 +1,7 @@
 // The answer of check.
 import { groups } from "d3-array";
 import type { Answer, Result } from "../data";
-import { add, section, table, type Block } from "../dom";
+import { add, section, table, write, type Block } from "../dom";
 import { size, time } from "../words";
 import { curveCharts, headline, placeOf, simulated } from "./timings";
 
@@ -43,7 +43,6 @@ export function showCheck(page: Block, answer: Check): void {
   for (const { cause, text } of answer.causes) {
     const item = add(list, "li");
     add(item, "strong").text(`${cause}. `);
-    // Commands and lines of a log come between backticks.
-    text.split("`").forEach((part, index) => add(item, index % 2 === 0 ? "span" : "code").text(part));
+    write(item, text);
   }
 }

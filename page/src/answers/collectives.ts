@@ -1,7 +1,8 @@
 // The answers of run, compare, synthesize and replay.
+import { groups } from "d3-array";
 import { barChart } from "../charts/bars";
 import type { Answer, Result } from "../data";
-import { say, type Block } from "../dom";
+import { add, say, write, type Block } from "../dom";
 import { counted, size, time } from "../words";
 import { headline, largest, nearnessOf, placeOf, subjectOf, timingCharts } from "./timings";
 
@@ -41,7 +42,12 @@ export function showComparison(page: Block, answer: Comparison): void {
   headline(page, `For ${first.collective} on ${placeOf(answer, first)}, ${new Intl.ListFormat("en").format(wins)}.`);
   sayCosts(page, answer.results);
   timingCharts(page, answer.results);
-  for (const { algorithm, reason } of answer.left_out) say(page, `${algorithm} is left out: ${reason}.`);
+  for (const [reason, alike] of groups(answer.left_out, (one) => one.reason)) {
+    write(
+      add(page, "p"),
+      `Left out: ${alike.map((one) => one.algorithm).join(", ")}, as ${reason.replace(/^it /, alike.length > 1 ? "each " : "it ")}.`,
+    );
+  }
 }
 
 export function showSynthesis(page: Block, answer: Answer<Result & { schedule: string }>): void {

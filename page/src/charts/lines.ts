@@ -99,7 +99,12 @@ export function lineChart(parent: Block, title: string, given: Series[], format:
     (point) => point.bytes,
   );
   if (new Set(lines.map((point) => point.bytes)).size === lines.length) {
-    draw(layer, "path", { class: "line", d: line().digits(1)(lines.map(place)) ?? "", stroke: "var(--rule)" });
+    draw(layer, "path", {
+      class: "line",
+      d: line().digits(1)(lines.map(place)) ?? "",
+      stroke: "var(--muted)",
+      opacity: 0.45,
+    });
   }
 
   // The first series is the one that matters most, so it goes on top.

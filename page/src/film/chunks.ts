@@ -1,17 +1,18 @@
 // The chunks under way, on the links that they cross.
-import { max } from "d3-array";
 import { symbol, symbolCircle, symbolDiamond } from "d3-shape";
 import type { Key } from "../charts/frame";
 import type { Film } from "../data";
-import { draw, type Block } from "../dom";
+import { draw, type Block, type Layer } from "../dom";
 import { seriesColour } from "../palette";
 import type { Atlas } from "../topology/atlas";
 import type { Spot } from "../topology/layout";
-import { TopologyView } from "../topology/view";
+import { TopologyView, type ViewOptions } from "../topology/view";
 import type { Hop, Wire } from "../topology/wires";
 import type { Transfer } from "./transfers";
 
-const mostChunks = 800;
+const mostChunks = 1200;
+/** More than this are drawn smaller. */
+const mostAtFullSize = 100;
 const mostInAPile = 4;
 const shapeOf = (adds: boolean) => symbol(adds ? symbolDiamond : symbolCircle, 130).digits(1)() ?? "";
 const [copyShape, addShape] = [shapeOf(false), shapeOf(true)];
@@ -36,6 +37,33 @@ function stagesOf(hops: Hop[]): Hop[][] {
   return stages;
 }
 
+interface Chunk {
+  x: number;
+  y: number;
+  adds: boolean;
+  fill: string;
+}
+
+function drawChunks(layer: Layer, chunks: Chunk[]): void {
+  const distinct = new Map(
+    chunks.map((one) => [`${Math.round(one.x)} ${Math.round(one.y)} ${one.adds} ${one.fill}`, one]),
+  );
+  const scale = distinct.size > mostAtFullSize ? 0.65 : 1;
+  const piles = new Map<string, number>();
+  for (const { x, y, adds, fill } of [...distinct.values()].slice(0, mostChunks)) {
+    // Chunks that share a link keep pace, and the last would hide the rest.
+    const place = `${Math.round(x)},${Math.round(y)}`;
+    const below = piles.get(place) ?? 0;
+    piles.set(place, below + 1);
+    draw(layer, "path", {
+      class: "chunk",
+      d: adds ? addShape : copyShape,
+      transform: `translate(${place}) scale(${scale}) translate(0,${-6 * (below % mostInAPile)})`,
+      fill,
+    });
+  }
+}
+
 export class ChunkView {
   private readonly view: TopologyView;
   private readonly stages = new Map<number, Hop[][]>();
@@ -43,13 +71,13 @@ export class ChunkView {
 
   constructor(
     parent: Block,
-    atlas: Atlas,
+    private readonly atlas: Atlas,
     private readonly film: Film,
     private readonly transfers: Transfer[],
     private readonly colourOf: (rank: number) => string,
+    options: ViewOptions,
   ) {
-    const title = "Chunks under way, coloured by sender";
-    this.view = new TopologyView(parent, atlas, { title, width: 540, use: film.load.use, backdropKeys: keys });
+    this.view = new TopologyView(parent, atlas, { ...options, use: film.load.use, backdropKeys: keys });
     this.view.onRedraw = () => {
       this.stages.clear();
       this.show(this.now);
@@ -60,47 +88,46 @@ export class ChunkView {
     this.now = now;
     const { overlay } = this.view;
     overlay.selectChildren().remove();
-    const trails = draw(overlay, "g");
     const lit = new Set<Wire>();
-    const drawn = new Set<string>();
-    const piles = new Map<string, number>();
-    for (const transfer of this.transfers) {
-      if (transfer.start > now || transfer.end <= now || drawn.size >= mostChunks) continue;
-      const leg = transfer.legs.find(([start, , end]) => start <= now && now < end);
-      if (!leg) continue;
-      const [start, , end, route] = leg;
-      const stages = this.stagesFor(route);
-      const progress = (stages.length * (now - start)) / (end - start);
+    const chunks = this.transfers.flatMap((transfer) => {
+      if (transfer.start > now || transfer.end <= now) return [];
       const fill = transfer.isBackground ? seriesColour(7) : this.colourOf(transfer.from);
-      for (const { wire } of stages.flat()) lit.add(wire);
-      for (const { wire, isForward } of stages[Math.floor(progress)] ?? []) {
-        // A chunk at either end of its route stays clear of the device, where it can be seen.
-        const clear = Math.min(0.3, 22 / max([1, Math.hypot(wire.a.x - wire.b.x, wire.a.y - wire.b.y)])!);
-        const share = clear + (1 - 2 * clear) * (progress % 1);
-        const transform = `translate(${wire
-          .point(isForward ? share : 1 - share)
-          .map(Math.round)
-          .join()})`;
-        if (drawn.has(transform + fill)) continue;
-        drawn.add(transform + fill);
-        // Chunks that share a link keep pace, and the last would hide the rest.
-        const below = piles.get(transform) ?? 0;
-        piles.set(transform, below + 1);
-        draw(overlay, "path", {
-          class: "chunk",
-          d: transfer.adds ? addShape : copyShape,
-          transform: `${transform} translate(0,${-6 * (below % mostInAPile)})`,
-          fill,
-        });
-      }
-    }
-    const d = [...lit].map((wire) => wire.path).join("");
-    draw(trails, "path", {
+      return this.placesOf(transfer, lit).map(([x, y]) => ({ x, y, fill, adds: transfer.adds }));
+    });
+    draw(overlay, "path", {
       class: "wire",
-      d,
+      d: [...lit].map((wire) => wire.path).join(""),
       stroke: "var(--muted)",
-      "stroke-width": lit.size > 100 ? 0.7 : 1.8,
+      "stroke-width": lit.size > 100 ? 0.6 : 1.8,
     }).style("pointer-events", "none");
+    drawChunks(overlay, chunks);
+  }
+
+  /** Where it is now: at several places if its route forks. Adds the wires of its leg to `lit`. */
+  private placesOf({ legs, from, to }: Transfer, lit: Set<Wire>): [number, number][] {
+    const { now, film } = this;
+    const index = legs.findLastIndex(([start]) => start <= now);
+    const [start, , end, route] = legs[index];
+    if (film.routes[route].length === 0) {
+      const hasLeft = legs.slice(0, index).some((leg) => film.routes[leg[3]].length > 0);
+      return this.placeAtRim(hasLeft ? to : from);
+    }
+    const stages = this.stagesFor(route);
+    const progress = (stages.length * (now - start)) / (end - start);
+    for (const { wire } of stages.flat()) lit.add(wire);
+    return (stages[Math.floor(progress)] ?? []).map(({ wire, isForward }) => {
+      // A chunk at either end of its route stays clear of the device, where it can be seen.
+      const clear = Math.min(0.3, 22 / Math.max(1, Math.hypot(wire.a.x - wire.b.x, wire.a.y - wire.b.y)));
+      const share = clear + (1 - 2 * clear) * (progress % 1);
+      return wire.point(isForward ? share : 1 - share);
+    });
+  }
+
+  /** For a chunk that a rank adds or copies. None if the rank is folded away. */
+  private placeAtRim(rank: number): [number, number][] {
+    const item = this.atlas.ranks.get(rank);
+    const spot = item && this.view.wiring.spotOf(item);
+    return spot && spot.item === item ? [[spot.x + 0.55 * spot.width, spot.y - 0.3 * spot.height]] : [];
   }
 
   private stagesFor(route: number): Hop[][] {

@@ -1,12 +1,14 @@
 // One algorithm's animation: its caption, chunks, buffers and timelines.
+import type { Timeline } from "../charts/timeline";
 import type { Film } from "../data";
 import { add, say, type Block } from "../dom";
 import { seriesColour } from "../palette";
 import type { Atlas } from "../topology/atlas";
-import { counted, time } from "../words";
+import type { ViewOptions } from "../topology/view";
+import { counted, number, time } from "../words";
 import { BufferView } from "./buffers";
 import { ChunkView } from "./chunks";
-import { Timeline } from "./timeline";
+import { timelinesOf } from "./timelines";
 import { transfersOf } from "./transfers";
 
 function limitsOf(film: Film): string {
@@ -28,7 +30,30 @@ function captionAt({ steps, whole, end }: Film, now: number): string {
   if (now === 0) return `At the start. ${counted(steps.length, "step")} follow${steps.length === 1 ? "s" : ""}.`;
   const index = steps.findIndex((step) => now <= step.end);
   if (index < 0) return whole ? `Finished, after ${time(end)}.` : "The recording ends here.";
-  return `Step ${index + 1} of ${steps.length}${whole ? "" : " shown"}: ${steps[index].caption}`;
+  return `Step ${number(index + 1)} of ${number(steps.length)}${whole ? "" : " shown"}: ${steps[index].caption}`;
+}
+
+/** Up to this, two clusters fit side by side, with the first node open. */
+export const mostRanksInAColumn = 32;
+
+/** The pictures of the topology. In a large one most chunks would move out of sight, so the first node gets its own. */
+function viewsOf(atlas: Atlas, isHalf: boolean): ViewOptions[] {
+  const title = "Chunks under way, coloured by sender";
+  const first = atlas.ranks.get(0)?.parent;
+  const node = first?.kind === "node" ? first : undefined;
+  if (isHalf) return [{ title, width: 540, mostWidth: 640, opened: node }];
+  if (!node || (atlas.roots.includes(node) && atlas.rankCount <= mostRanksInAColumn)) {
+    return [{ title, width: 900, mostWidth: 1200, opened: node }];
+  }
+  return [
+    { title, width: 860, mostWidth: 900 },
+    { title: `Inside ${node.name}`, width: 300, mostWidth: 300, node },
+  ];
+}
+
+export interface Places {
+  stage: Block;
+  timelines: Block;
 }
 
 export class Screen {
@@ -37,7 +62,7 @@ export class Screen {
   private readonly views: { show: (now: number) => void }[];
 
   constructor(
-    parent: Block,
+    places: Places,
     readonly film: Film,
     atlas: Atlas,
     isAlone: boolean,
@@ -45,14 +70,18 @@ export class Screen {
   ) {
     const transfers = transfersOf(film);
     const { contents } = film;
+    const parent = places.stage;
     this.caption = add(parent, "p", "caption");
-    const stage = add(parent, "div", isAlone ? "pair" : undefined);
+    const isWide = isAlone || atlas.rankCount > mostRanksInAColumn;
+    const pictures = viewsOf(atlas, !isWide || contents !== null);
+    const stage = add(parent, "div", pictures.length > 1 ? "with-inset" : isWide ? "pair" : undefined);
     const colourOf = (rank: number) =>
       seriesColour(contents?.ranks.includes(rank) ? contents.ranks.indexOf(rank) : rank);
-    this.views = [new ChunkView(stage, atlas, film, transfers, colourOf)];
+    this.views = pictures.map((options) => new ChunkView(stage, atlas, film, transfers, colourOf, options));
     if (contents) this.views.push(new BufferView(add(stage, "div"), contents));
     if (limitsOf(film)) say(parent, limitsOf(film));
-    this.timelines = Timeline.of(parent, film, transfers, atlas, isAlone ? 1100 : 540, seek);
+    if (isWide && !isAlone) add(places.timelines, "h3").text(film.algorithm);
+    this.timelines = timelinesOf(places.timelines, film, transfers, atlas, isAlone ? 1100 : 540, seek);
     this.views.push(...this.timelines);
   }
 

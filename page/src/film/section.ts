@@ -4,7 +4,7 @@ import { add, say, section, type Block } from "../dom";
 import type { Atlas } from "../topology/atlas";
 import { size } from "../words";
 import { Clock } from "./clock";
-import { Screen } from "./screen";
+import { mostRanksInAColumn, Screen } from "./screen";
 
 const zooms = [1, 10, 100];
 
@@ -16,10 +16,9 @@ function chooser(parent: Block, title: string, names: string[], first: number, c
 
 export function showFilms(page: Block, films: Film[], atlas: Atlas): void {
   const isAlone = films.length === 1;
-  const block = section(
-    page,
-    `${isAlone ? `Watch ${films[0].algorithm}` : "Two algorithms on one clock"}, ` + `at ${size(films[0].bytes)}`,
-  );
+  const [{ algorithm, bytes }] = films;
+  const title = isAlone ? `Watch ${algorithm}` : "Two algorithms on one clock";
+  const block = section(page, algorithm === "traffic" ? "Watch the traffic" : `${title}, at ${size(bytes)}`);
   say(block, "Space plays and pauses, the arrow keys step, and a click on a timeline goes to that time.");
   const screens: Screen[] = [];
   let [zoom, framed] = [1, ""];
@@ -45,9 +44,10 @@ export function showFilms(page: Block, films: Film[], atlas: Atlas): void {
     },
   );
 
-  const pair = add(block, "div", isAlone ? undefined : "pair");
+  const stages = add(block, "div", isAlone || atlas.rankCount > mostRanksInAColumn ? undefined : "pair");
+  const below = add(block, "div", isAlone ? undefined : "pair");
   for (const side of isAlone ? [0] : [0, 1]) {
-    const column = add(pair, "div", "film");
+    const column = add(stages, "div", "film");
     if (!isAlone)
       chooser(
         column,
@@ -56,10 +56,10 @@ export function showFilms(page: Block, films: Film[], atlas: Atlas): void {
         side,
         (index) => load(films[index]),
       );
-    const stage = add(column, "div");
+    const places = { stage: add(column, "div"), timelines: add(below, "div", "film") };
     const load = (film: Film) => {
-      stage.selectChildren().remove();
-      screens[side] = new Screen(stage, film, atlas, isAlone, (time) => clock.seek(time));
+      for (const place of Object.values(places)) place.selectChildren().remove();
+      screens[side] = new Screen(places, film, atlas, isAlone, (time) => clock.seek(time));
       clock.setStops(screens.flatMap((screen) => [...screen.film.steps.map((step) => step.end), screen.film.end]));
       framed = "";
       clock.seek(clock.now);

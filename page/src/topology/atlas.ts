@@ -1,4 +1,5 @@
 // The tree of devices and groups, and the links between them.
+import { sum } from "d3-array";
 import type { AtlasRecord, ItemRecord } from "../data";
 
 export class Item {
@@ -48,6 +49,8 @@ export class Atlas {
   readonly items: Item[];
   readonly roots: Item[];
   readonly bundles: Bundle[];
+  /** By number. Those in groups that don't open are missing. */
+  readonly ranks: Map<number, Item>;
 
   constructor(record: AtlasRecord) {
     this.items = record.items.map((item, index) => new Item(index, item));
@@ -60,6 +63,7 @@ export class Atlas {
     const inOrder = (a: Item, b: Item) => a.firstDevice - b.firstDevice;
     for (const item of this.items) item.children.sort(inOrder);
     this.roots = this.items.filter((item) => !item.parent).sort(inOrder);
+    this.ranks = new Map(this.items.filter((item) => item.kind === "rank").map((item) => [item.firstDevice, item]));
     this.bundles = record.bundles.map(([a, b, kind, cables, cut, capacity, health], index) => ({
       index,
       a: this.items[a],
@@ -70,6 +74,10 @@ export class Atlas {
       capacity,
       health,
     }));
+  }
+
+  get rankCount(): number {
+    return sum(this.roots, (root) => root.ranks);
   }
 
   /** Where a way starts, and where it ends. */

@@ -28,26 +28,31 @@ export interface Scene {
   isShown: (device: Item) => boolean;
   /** Whether it is linked straight to another rank. */
   isInMesh: (rank: Item) => boolean;
+  /** To save room, a group shows only its first number, and a lone node is not spread out. */
+  isTight: boolean;
 }
 
 const rowsOfANode = [["switch"], ["nic", "cpu"], ["pcie-switch"], ["rank"], ["nvswitch"]];
 const kindWords: Record<string, string> = { nic: "NIC", cpu: "CPU", "pcie-switch": "PCIe", nvswitch: "NVSwitch" };
 
+/** In a lattice. More are dots, so that the links stand out. */
+const mostRanksNumbered = 128;
+
 const stemOf = (name: string) => name.replace(/^.*\//, "").replace(/\d+$/, "");
 const numberIn = (name: string) => /\d+$/.exec(name)?.[0] ?? name.slice(0, 12);
 
 /** Short, as the margin or the shape says what it is. */
-function textOf(item: Item): string {
+function textOf(item: Item, isTight: boolean): string {
   if (item.kind === "rank") return String(item.firstDevice);
   if (item.kind in kindWords && item.parent?.kind === "node") {
     return kindWords[item.kind] + (item.kind === "nvswitch" && item.devices > 1 ? ` × ${item.devices}` : "");
   }
-  return item.lastName ? `${numberIn(item.name)}–${numberIn(item.lastName)}` : numberIn(item.name);
+  return numberIn(item.name) + (item.lastName ? (isTight ? "…" : `–${numberIn(item.lastName)}`) : "");
 }
 
-function single(item: Item): Layout {
-  const text = textOf(item);
-  const width = Math.max(24, 8 + 6.4 * text.length);
+function single(item: Item, { isTight }: Scene): Layout {
+  const text = textOf(item, isTight);
+  const width = Math.max(isTight && item.kind !== "rank" ? 19 : 24, (isTight ? 5 : 8) + 6.4 * text.length);
   const height = item.kind === "rank" ? width : 22;
   return {
     width,
@@ -122,7 +127,7 @@ function box(node: Item, scene: Scene, isAlone: boolean): Layout {
     .map((kinds) => interleaved(kinds.map((kind) => shown.filter((device) => device.kind === kind))))
     .filter((devices) => devices.length > 0)
     .map((devices) => ({
-      parts: devices.map(single),
+      parts: devices.map((device) => single(device, scene)),
       radius: devices[0].kind === "rank" && devices.some(scene.isInMesh) ? (isAlone ? 140 : 80) : undefined,
     }));
   const inside = stack(tiers, isAlone ? 440 : 70, isAlone ? 90 : 30);
@@ -137,6 +142,34 @@ function nameOfTier(items: Item[]): string {
   return /\d$/.test(items[0].name) ? stem.slice(0, 8) : "switch";
 }
 
+/** Rows and columns. A third dimension goes back at a slant. */
+export function layOutLattice(ranks: Item[], [across, down, deep = 1]: number[], scene: Scene, room: number): Layout {
+  const parts = ranks.map((rank) => single(rank, scene));
+  const isDotted = ranks.length > mostRanksNumbered;
+  const size = isDotted ? 9 : max(parts, (part) => part.width)!;
+  const slant = deep > 1 ? size + 6 : 0;
+  const pitch = Math.max(size + 16, deep * slant + 8, Math.min(110, room / across, 560 / down));
+  const [width, height] = [
+    (across - 1) * pitch + (deep - 1) * slant + size,
+    (down - 1) * pitch + (deep - 1) * slant * 0.6 + size,
+  ];
+  const left = Math.max(0, (room - width) / 2);
+  const spots = parts.map(({ spots: [spot] }) => {
+    const rank = spot.item.firstDevice;
+    const [column, line, plane] = [rank % across, Math.floor(rank / across) % down, Math.floor(rank / across / down)];
+    const [x, y] = [column * pitch + plane * slant, line * pitch + (deep - 1 - plane) * slant * 0.6];
+    return {
+      ...spot,
+      text: isDotted ? "" : spot.text,
+      width: size,
+      height: size,
+      x: left + x + size / 2,
+      y: y + size / 2,
+    };
+  });
+  return { width: width + 2 * left, height, spots, margin: [] };
+}
+
 export function layOut(roots: Item[], scene: Scene, leastWidth: number): Layout {
   const unfolded = (item: Item): Item[] =>
     item.kind === "group" && scene.isOpen(item) ? item.children.flatMap(unfolded) : [item];
@@ -146,7 +179,9 @@ export function layOut(roots: Item[], scene: Scene, leastWidth: number): Layout 
   );
   const isMesh = rows.length === 1;
   const tiers = rows.map(([, items]) => ({
-    parts: items.map((item) => (scene.isOpen(item) ? box(item, scene, items.length === 1) : single(item))),
+    parts: items.map((item) =>
+      scene.isOpen(item) ? box(item, scene, items.length === 1 && !scene.isTight) : single(item, scene),
+    ),
     name: isMesh ? undefined : nameOfTier(items),
     radius: isMesh ? 150 : undefined,
   }));

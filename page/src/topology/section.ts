@@ -1,23 +1,38 @@
-import type { Load } from "../data";
+import type { PageData } from "../data";
 import { add, button, say, section, type Block } from "../dom";
 import { size, time } from "../words";
 import type { Atlas } from "./atlas";
 import { TopologyView } from "./view";
 
-export function showTopology(page: Block, atlas: Atlas, load?: Load): void {
-  const block = section(page, "The topology");
-  const folds = atlas.roots.some((root) => root.children.length > 0);
-  const colours =
-    load &&
-    `A link's colour is the share of the time that it is full, in its busier direction, while ` +
-      `${load.algorithm} runs on ${size(load.bytes)}` +
-      `${load.whole ? "" : `; the run is long, so only what ended in its first ${time(load.end)} is counted`}. `;
-  say(block, `${colours ?? ""}Point at anything for its figures.${folds ? " Click a stack to open it." : ""}`);
+interface Usage {
+  /** For each way. */
+  use: number[];
+  when: string;
+}
+
+export function usageOf({ command, load }: PageData): Usage | undefined {
+  if (!load) return undefined;
+  const what = load.algorithm === "traffic" ? "the traffic runs" : `${load.algorithm} runs on ${size(load.bytes)}`;
+  const where = { check: ", as it is expected to", faults: " with no failure" }[command] ?? "";
+  const limit = load.whole ? "" : `; the run is long, so only what ended in its first ${time(load.end)} is counted`;
+  return { use: load.use, when: `while ${what}${where}${limit}` };
+}
+
+export function showTopology(page: Block, atlas: Atlas, title: string, usage?: Usage): void {
+  const block = section(page, title);
+  const text = say(block, "");
   const view = new TopologyView(block, atlas, {
-    title: load ? "Use of the links" : "Links",
+    title: usage ? "Use of the links" : "Links",
     width: 900,
-    use: load?.use,
+    mostWidth: 1200,
+    use: usage?.use,
   });
+  const { folds } = view;
+  const colours =
+    usage && `A link's colour is the share of the time that it is full, in its busier direction, ${usage.when}. `;
+  text.text(
+    `${colours ?? ""}Point at anything for its figures.${folds ? " A node or a group opens and folds on a click." : ""}`,
+  );
   if (folds) button(block, "Fold all", () => view.closeAll());
   if (!view.hasIdleDevices) return;
   const choice = add(block, "label");

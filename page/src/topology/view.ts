@@ -1,16 +1,23 @@
 // The picture of a topology, with its links coloured by their use.
-import { max, min, sort, sum } from "d3-array";
+import { max, min, rollup, sort, sum } from "d3-array";
 import { Legend, swatch, type Key } from "../charts/frame";
 import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
 import { useColour } from "../palette";
 import { clipped, counted, percent, rate } from "../words";
 import { isFaulty, type Atlas, type Item } from "./atlas";
-import { layOut, type Spot } from "./layout";
+import { latticeOf } from "./lattice";
+import { layOut, layOutLattice, type Layout, type Spot } from "./layout";
 import { Wiring, type Wire } from "./wires";
 
 export interface ViewOptions {
   title: string;
   width: number;
+  /** Past this, it is drawn tighter. */
+  mostWidth: number;
+  /** Draws the inside of this node, and nothing else. */
+  node?: Item;
+  /** Starts with this node open. */
+  opened?: Item;
   /** For each way. */
   use?: number[];
   /** Draws all the links alike, as a backdrop, with these keys. */
@@ -32,6 +39,7 @@ export class TopologyView {
   private readonly meshed = new Set<Item>();
   /** For each group, the use of the busiest link inside it, and whether one has a fault. */
   private readonly inner = new Map<Item, { use: number; hasFault: boolean }>();
+  private readonly sides?: number[];
   private showsIdle = false;
 
   constructor(
@@ -51,14 +59,16 @@ export class TopologyView {
         this.inner.set(group, { use: Math.max(known.use, use), hasFault: known.hasFault || isFaulty(bundle) });
       }
     }
-    const ranks = sum(atlas.roots, (root) => root.ranks);
+    this.sides = latticeOf(atlas);
     const nodes = atlas.items.filter((item) => item.kind === "node" && item.children.length > 0);
-    const opened = nodes.length === 1 || ranks <= mostRanksInOpenNodes ? nodes : [];
+    const opened = nodes.length === 1 || atlas.rankCount <= mostRanksInOpenNodes ? nodes : [];
     for (const node of opened) this.open.add(node);
-    // With every node folded, most chunks would move out of sight.
-    const aroundFirst = atlas.items[0].lineage.slice(1);
-    if (options.backdropKeys && aroundFirst[0]?.kind === "node") for (const group of aroundFirst) this.open.add(group);
+    for (const item of (options.node ?? options.opened)?.lineage ?? []) this.open.add(item);
     this.redraw();
+  }
+
+  get folds(): boolean {
+    return !this.sides && this.atlas.roots.some((root) => root.children.length > 0);
   }
 
   get hasIdleDevices(): boolean {
@@ -93,7 +103,8 @@ export class TopologyView {
   }
 
   private keys(): Key[] {
-    const { use, backdropKeys } = this.options;
+    const { use, backdropKeys, node } = this.options;
+    if (node) return [];
     const uses = [0, 1, 2, 3, 4, 5].map((fifth) =>
       swatch(fifth === 0 ? "idle" : `${20 * fifth - 20}–${20 * fifth}%`, useColour(fifth / 5)),
     );
@@ -108,27 +119,39 @@ export class TopologyView {
     ];
   }
 
+  private arrange(isTight: boolean): Layout {
+    const { node, width } = this.options;
+    const scene = {
+      isOpen: (item: Item) => this.open.has(item),
+      isShown: (device: Item) => this.showsIdle || device.kind === "rank" || this.busy.has(device),
+      isInMesh: (rank: Item) => this.meshed.has(rank),
+      isTight,
+    };
+    if (this.sides) return layOutLattice([...this.atlas.ranks.values()], this.sides, scene, width - 60);
+    return layOut(node ? [node] : this.atlas.roots, scene, width - 60);
+  }
+
   private redraw(): void {
-    const layout = layOut(
-      this.atlas.roots,
-      {
-        isOpen: (item) => this.open.has(item),
-        isShown: (device) => this.showsIdle || device.kind === "rank" || this.busy.has(device),
-        isInMesh: (rank) => this.meshed.has(rank),
-      },
-      this.options.width - 60,
-    );
+    const roomy = this.arrange(false);
+    const layout = roomy.width + 60 > this.options.mostWidth ? this.arrange(true) : roomy;
     this.wiring = new Wiring(this.atlas, layout.spots);
     const overhang = Math.max(0, max(this.wiring.wires, (wire) => -wire.point(0.5)[1]) ?? 0);
-    const [left, top] = [layout.margin.length > 0 ? 52 : 30, 16 + Math.ceil(overhang)];
+    const margins = this.options.node ? 0 : 60;
+    const [left, top] = [layout.margin.length > 0 ? 52 : margins / 2, 16 + Math.ceil(overhang)];
     const legend = new Legend(this.keys(), layout.width + 60);
-    const sheet = this.figure.begin(layout.width + 60, top + layout.height + 14 + legend.height);
+    const sheet = this.figure.begin(layout.width + margins, top + layout.height + 14 + legend.height);
     legend.draw(sheet, 0, top + layout.height + 14);
     const layer = draw(sheet, "g", { transform: `translate(${left},${top})` });
     for (const { text, y } of layout.margin) label(layer, text, -left, y, "left muted");
 
     for (const spot of layout.spots) if (spot.isBox) this.drawSpot(layer, spot);
-    for (const wire of sort(this.wiring.wires, (one) => this.useOf(one.ways.flat()))) this.drawWire(layer, wire);
+    // The more wires run between two tiers, the thinner they are.
+    const tiersOf = ({ a, b }: Wire) => sort([a.item.tier, b.item.tier]).join();
+    const crowds = rollup(this.wiring.wires, (alike) => alike.length, tiersOf);
+    for (const wire of sort(this.wiring.wires, (one) => this.useOf(one.ways.flat()))) {
+      const isFlatLattice = this.sides?.length === 2;
+      this.drawWire(layer, wire, isFlatLattice ? 2.4 : Math.max(0.6, Math.min(2.4, 170 / crowds.get(tiersOf(wire))!)));
+    }
     this.overlay = draw(layer, "g");
     for (const spot of layout.spots) if (!spot.isBox) this.drawSpot(layer, spot);
     for (const wire of this.wiring.wires.filter((one) => one.bundles.some(isFaulty)).slice(0, mostFaultsMarked)) {
@@ -137,15 +160,14 @@ export class TopologyView {
     this.onRedraw?.();
   }
 
-  private drawWire(layer: Layer, wire: Wire): void {
+  private drawWire(layer: Layer, wire: Wire, thickness: number): void {
     const use = this.options.backdropKeys ? 0 : this.useOf(wire.ways.flat());
     const total = (field: "cables" | "cut" | "capacity") => sum(wire.bundles, (bundle) => bundle[field]);
-    const thickness = Math.max(0.6, Math.min(2.4, 14 / Math.sqrt(this.wiring.wires.length))) * (1 + 0.5 * use);
     const path = draw(layer, "path", {
       class: total("cut") === total("cables") ? "wire cut" : "wire",
       d: wire.path,
       stroke: this.options.use ? useColour(use) : "var(--u2)",
-      "stroke-width": thickness,
+      "stroke-width": thickness * (1 + 0.5 * use),
     });
     onHover(path, () => {
       const health = min(wire.bundles, (bundle) => bundle.health)!;
@@ -181,7 +203,7 @@ export class TopologyView {
     else label(layer, text, x, y, "middle small");
     if (inner?.hasFault) label(layer, "!", left + width, top, "middle alarm");
 
-    const opens = item.children.length > 0;
+    const opens = item.children.length > 0 && !this.options.node;
     if (opens) {
       shape
         .classed("opens", true)

@@ -6,28 +6,41 @@ export class Wire {
   readonly bundles: Bundle[] = [];
   /** The ways that run from `a` to `b`, and those that run back. */
   readonly ways: [number[], number[]] = [[], []];
-  private readonly bend: number;
+  /** How far its control point is from its middle. */
+  private readonly bend: [number, number] = [0, 0];
 
   constructor(
     readonly a: Spot,
     readonly b: Spot,
     spots: Spot[],
   ) {
-    const [left, right] = [Math.min(a.x, b.x), Math.max(a.x, b.x)];
-    const isInTheWay = (spot: Spot) => !spot.isBox && Math.abs(spot.y - a.y) < 1 && left < spot.x && spot.x < right;
-    this.bend = Math.abs(a.y - b.y) < 1 && spots.some(isInTheWay) ? Math.min(220, 22 + (right - left) / 4) : 0;
+    const joinsRanks = a.item.kind === "rank" && b.item.kind === "rank";
+    if (!joinsRanks && Math.abs(a.y - b.y) >= 1) return;
+    const length = Math.hypot(b.x - a.x, b.y - a.y);
+    const [dx, dy] = [(b.x - a.x) / length, (b.y - a.y) / length];
+    const isInTheWay = ({ x, y, isBox }: Spot) => {
+      const along = (x - a.x) * dx + (y - a.y) * dy;
+      return !isBox && along > 1 && along < length - 1 && Math.abs((x - a.x) * dy - (y - a.y) * dx) < 1;
+    };
+    if (!spots.some(isInTheWay)) return;
+    // It goes round, above or to the left. In a lattice it must stay between two lines.
+    const reach =
+      (joinsRanks ? 1.6 * a.width : Math.min(220, 22 + length / 4)) * (dx > 0 || (dx === 0 && dy < 0) ? 1 : -1);
+    this.bend = [reach * dy, -reach * dx];
   }
 
   get path(): string {
-    const { a, b, bend } = this;
+    const { a, b } = this;
+    const [right, down] = this.bend;
     const at = (x: number, y: number) => `${Math.round(x)},${Math.round(y)}`;
-    return `M${at(a.x, a.y)}${bend > 0 ? `Q${at((a.x + b.x) / 2, a.y - bend)} ` : "L"}${at(b.x, b.y)}`;
+    return `M${at(a.x, a.y)}${right || down ? `Q${at((a.x + b.x) / 2 + right, (a.y + b.y) / 2 + down)} ` : "L"}${at(b.x, b.y)}`;
   }
 
   /** So far along from `a`. */
   point(share: number): [number, number] {
     const { a, b, bend } = this;
-    return [a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share - 2 * bend * share * (1 - share)];
+    const bulge = 2 * share * (1 - share);
+    return [a.x + (b.x - a.x) * share + bend[0] * bulge, a.y + (b.y - a.y) * share + bend[1] * bulge];
   }
 }
 
