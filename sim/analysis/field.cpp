@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/own_algorithm.h"
 #include "sim/analysis/stored_plans.h"
 #include "sim/analysis/synthesis/synthesized.h"
+#include "sim/analysis/verify.h"
 #include "sim/core/names.h"
 #include "sim/core/threads.h"
 #include "sim/topology/kinds.h"
@@ -32,11 +34,33 @@ std::vector<Entrant> librarys_own(const Study& study) {
   return entrants;
 }
 
+Planner planner_of(const OwnAlgorithm& own) {
+  return {own.name, [&own](const Job& job) {
+            const StoredSchedule stored = own.write(job);
+            if (stored.flaw) throw WrongSchedule{stored, *stored.flaw};
+            return plan_of(stored, job);
+          }};
+}
+
+void add_callers_own(const Study& study, std::vector<Entrant>& entrants) {
+  std::vector<std::string_view> taken = names_in(entrants);
+  taken.insert(taken.end(), {"auto", "fastest", synthesized_name});
+  std::vector<Entrant> own;
+  for (const auto& algorithm : study.request().own_algorithms) {
+    if (std::ranges::any_of(taken, [&](std::string_view name) { return same_name(name, algorithm->name); }))
+      throw InputError{fmt::format("another algorithm is called '{}'; give yours a name of its own", algorithm->name)};
+    taken.emplace_back(algorithm->name);
+    own.push_back({algorithm->name, planner_of(*algorithm)});
+  }
+  entrants.insert(entrants.begin(), own.begin(), own.end());
+}
+
 void add_ours(const Study& study, std::vector<Entrant>& entrants) {
   for (const Algorithm& algorithm : algorithms_for(study.request().collective)) {
     if (std::ranges::count(entrants, algorithm.name, &Entrant::name) == 0)
       entrants.push_back({std::string{algorithm.name}, Planner{std::string{algorithm.name}, algorithm.plan}});
   }
+  add_callers_own(study, entrants);
 }
 
 std::unique_ptr<Contender> contender_for(const Study& study, const Entrant& entrant, Observer* observer) {

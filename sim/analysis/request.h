@@ -18,6 +18,8 @@
 
 namespace collsim {
 
+struct OwnAlgorithm;
+
 struct SimulationOptions {
   Seed seed = 0;
   bool exact = false;  ///< Simulate every transfer, with no shortcut.
@@ -57,6 +59,8 @@ struct RunRequest {
   /// From a file; the collective and the root must be its own. `auto` is then this alone, and any other `algorithm`
   /// runs beside it.
   std::shared_ptr<const StoredSchedule> schedule;
+  /// For this collective. They count as built in, and come first.
+  std::vector<std::shared_ptr<const OwnAlgorithm>> own_algorithms;
 };
 
 }  // namespace collsim

@@ -152,12 +152,16 @@ Topology as_node(Topology whole, const Location& where) {
   return whole;
 }
 
+Document document_of(const Blueprint::Source& source, yaml::Reader& reader) {
+  if (source.tree != nullptr) return adopt_document(reader, *source.tree, source.name);
+  return source.text ? parse_document(reader, *source.text, source.name) : read_document(reader, source.name);
+}
+
 }  // namespace
 
 Blueprint::Blueprint(const Source& source, std::span<const Setting> settings,
                      std::span<const std::string_view> other_keys)
-    : document_{source.text ? parse_document(reader_, *source.text, source.name)
-                            : read_document(reader_, source.name)} {
+    : document_{document_of(source, reader_)} {
   for (const Setting& setting : settings) {
     set_parameter(setting.key, value_of(setting, reader_), other_keys, document_.parameters);
   }

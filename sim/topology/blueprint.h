@@ -17,6 +17,7 @@ class Blueprint {
   struct Source {
     std::string name;                      ///< A scenario or a path.
     std::optional<std::string_view> text;  ///< If the file has been read already.
+    const yaml::Value* tree = nullptr;     ///< In place of a file. Its text must outlive the blueprint.
   };
 
   /// `other_keys` are settings that the caller reads itself, so the file need not know them.

@@ -81,6 +81,8 @@ class DocumentReader {
     return complete(reader_->parse(text, source), source);
   }
 
+  Document adopt(yaml::Value root, const std::string& source) { return complete(std::move(root), source); }
+
  private:
   void enter(const fs::path& path, const Location& where) {
     std::error_code not_comparable;
@@ -125,6 +127,10 @@ Document read_document(yaml::Reader& reader, const std::string& scenario_or_path
 
 Document parse_document(yaml::Reader& reader, std::string_view text, const std::string& source_name) {
   return DocumentReader{reader}.parse(text, source_name);
+}
+
+Document adopt_document(yaml::Reader& reader, yaml::Value root, const std::string& source_name) {
+  return DocumentReader{reader}.adopt(std::move(root), source_name);
 }
 
 }  // namespace collsim

@@ -17,5 +17,7 @@ struct Document {
 
 Document read_document(yaml::Reader& reader, const std::string& scenario_or_path);
 Document parse_document(yaml::Reader& reader, std::string_view text, const std::string& source_name);
+/// Of a tree that was built in code.
+Document adopt_document(yaml::Reader& reader, yaml::Value root, const std::string& source_name);
 
 }  // namespace collsim

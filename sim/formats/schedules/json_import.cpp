@@ -8,7 +8,7 @@
 #include "sim/formats/schedules/file_limits.h"
 #include "sim/formats/schedules/json_format.h"
 #include "sim/formats/schedules/json_object.h"
-#include "sim/schedule/verifier/listed.h"
+#include "sim/formats/schedules/listing_draft.h"
 
 namespace collsim {
 namespace {
@@ -17,7 +17,6 @@ using Json = nlohmann::json;
 
 constexpr int most_number = 1 << 30;
 constexpr int most_chunks = 1 << 20;
-constexpr std::int64_t most_slots_moved = 8 * most_slots_verified;
 
 /// A transfer as it was read, before its part is known.
 struct Entry {
@@ -35,35 +34,19 @@ SlotList slots_at(const JsonObject& object, const Json& value, std::string_view 
   return parse_slots(fmt::to_string(fmt::join(items, ",")), object.where());
 }
 
-std::vector<SlotRun> paired(SlotList source, SlotList target, const Location& where) {
-  std::vector<SlotRun> runs;
-  auto from = source.ranges.begin();
-  auto to = target.ranges.begin();
-  while (from != source.ranges.end() && to != target.ranges.end()) {
-    const std::int32_t count = std::min(from->size(), to->size());
-    extend(runs, {from->first, to->first, count});
-    if ((from->first += count) == from->end) ++from;
-    if ((to->first += count) == to->end) ++to;
-  }
-  if (from != source.ranges.end() || to != target.ranges.end())
-    throw InputError{where, "'slots' and 'into' must name equally many slots"};
-  return runs;
-}
-
 Entry entry_of(const Json& value, const std::string& path) {
   const JsonObject object{
       value, path, "transfer", {"step", "from", "to", "slots", "into", "action", "in_switches", "lane", "id", "after"}};
-  const SlotList source = slots_at(object, value, "slots");
-  SlotList target = object.has("into") ? slots_at(object, value, "into") : source;
-  if (!object.has("into") && source.buffer == Buffer::input) target.buffer = Buffer::output;
+  SlotMove move{slots_at(object, value, "slots"),
+                object.has("into") ? std::optional{slots_at(object, value, "into")} : std::nullopt, object.where()};
   Entry entry{.transfer = {.from = object.integer("from", 0, most_number),
                            .to = object.integer("to", 0, most_number),
                            .step = object.integer("step", 0, most_number),
                            .lane = object.integer("lane", 0, most_number, 0),
-                           .source = source.buffer,
-                           .target = target.buffer,
+                           .source = move.from,
+                           .target = move.to,
                            .in_switches = object.flag("in_switches")},
-              .runs = paired(source, target, object.where()),
+              .runs = std::move(move.runs),
               .id = object.has("id") ? object.text("id") : "",
               .line = object.where().line};
   if (object.has("action"))
@@ -71,16 +54,6 @@ Entry entry_of(const Json& value, const std::string& path) {
   for (const Json& id : object.list("after")) entry.after.push_back(object.text_of(id, "after"));
   return entry;
 }
-
-/// Names a member by its rank on the part's first channel.
-class RankTerms final : public Terms {
- public:
-  explicit RankTerms(const std::vector<Rank>& ranks) : ranks_{ranks} {}
-  std::string member(int member) const override { return fmt::format("rank {}", ranks_[member]); }
-
- private:
-  const std::vector<Rank>& ranks_;
-};
 
 class Reader {
  public:
@@ -133,11 +106,8 @@ class Reader {
   }
 
   void read_part(const JsonObject& object) {
-    const int slots = object.integer("slots", 1, most_number);
-    require_verifiable(stored_.ranks, slots, object.where());
-    const Goal goal{stored_.collective, stored_.ranks, slots};
-    if (!goal.is_well_formed())
-      throw InputError{object.where(), fmt::format("{} slots do not divide among {} ranks", slots, stored_.ranks)};
+    ListingDraft draft{stored_.collective, stored_.ranks, object.integer("slots", 1, most_number), object.where(),
+                       slots_moved_};
 
     std::vector<Part>& parts = stored_.schedule.parts;
     const std::size_t first = parts.size();
@@ -146,21 +116,11 @@ class Reader {
     if (parts.size() == first) parts.push_back({.channel = {in_order()}, .size = 1_B});
     for (const Part& part : std::span{parts}.subspan(first)) require_same_roles(part.channel.ranks, object.where());
 
-    const Json& indexes = object.list("transfers");
-    Listing listing = listing_of(indexes, slots);
-    const std::vector<Rank>& ranks = parts[first].channel.ranks;
-    const RankTerms terms{ranks};
-    if (const std::optional<Flaw> flaw = stored_.flaw ? std::nullopt : verify(listing, goal, terms)) {
-      stored_.flaw = {
-          .kind = flaw->kind,
-          .line = flaw->transfer ? entries_[indexes[*flaw->transfer].get<std::size_t>()].line : object.where().line,
-          .rank = ranks[flaw->member],
-          .step = flaw->moment ? std::optional{flaw->moment->step} : std::nullopt,
-          .chunk = flaw->slot ? terms.place(*flaw->slot) : "",
-          .cause = flaw->cause};
-    }
+    add_transfers(object.list("transfers"), draft);
+    slots_moved_ = draft.slots_moved();
+    if (!stored_.flaw) stored_.flaw = draft.flaw(parts[first].channel.ranks);
     if (stored_.flaw) return;
-    const auto program = std::make_shared<const Program>(build(std::move(listing)));
+    const auto program = std::make_shared<const Program>(std::move(draft).build());
     for (Part& part : std::span{parts}.subspan(first)) part.program = program;
   }
 
@@ -223,15 +183,13 @@ class Reader {
     return std::nullopt;
   }
 
-  Listing listing_of(const Json& indexes, int slots) {
+  void add_transfers(const Json& indexes, ListingDraft& draft) const {
     std::map<std::string_view, std::int32_t> ids;
     for (std::int32_t place = 0; place < std::ssize(indexes); ++place) {
       const Entry& entry = entries_[indexes[place].get<std::size_t>()];
-      check_ranges(entry);
       if (!entry.id.empty() && !ids.emplace(entry.id, place).second)
         throw InputError{{path_, entry.line}, fmt::format("another transfer has the id '{}'", entry.id)};
     }
-    Listing listing{.members = stored_.ranks, .slots = slots};
     for (const Json& index : indexes) {
       const Entry& entry = entries_[index.get<std::size_t>()];
       std::vector<std::int32_t> after;
@@ -240,21 +198,7 @@ class Reader {
           throw InputError{{path_, entry.line}, fmt::format("no transfer of this part has the id '{}'", id)};
         after.push_back(ids[id]);
       }
-      listing.add(entry.transfer, entry.runs, after);
-    }
-    return listing;
-  }
-
-  void check_ranges(const Entry& entry) {
-    const Location where{path_, entry.line};
-    if (const int member = std::max(entry.transfer.from, entry.transfer.to); member >= stored_.ranks)
-      throw InputError{where, fmt::format("there is no rank {}; they are 0 to {}", member, stored_.ranks - 1)};
-    // A flow in the switches takes room for every rank.
-    if (entry.transfer.in_switches) slots_moved_ += stored_.ranks;
-    for (const SlotRun& run : entry.runs) {
-      require_verifiable(stored_.ranks, std::max(run.source, run.target) + run.count, where);
-      if ((slots_moved_ += run.count) > most_slots_moved)
-        throw InputError{where, fmt::format("the transfers move more slots than the limit of {}", most_slots_moved)};
+      draft.add(entry.transfer, entry.runs, after, entry.line);
     }
   }
 

@@ -74,7 +74,8 @@ bool has_our_key(const Line& line) {
 /// A scenario or a file, read once, as it may be a pipe.
 class Source {
  public:
-  explicit Source(const std::string& name) : name_{name} {
+  explicit Source(const std::string& name, const yaml::Value* tree = nullptr) : name_{name}, tree_{tree} {
+    if (tree != nullptr) return;
     const auto is_it = [&](const ScenarioFile& scenario) { return same_name(scenario.name, name); };
     if (std::error_code unreadable;
         std::ranges::any_of(scenario_files(), is_it) || !std::filesystem::exists(name, unreadable))
@@ -83,7 +84,7 @@ class Source {
   }
 
   const std::string& name() const { return name_; }
-  Blueprint::Source as_yaml() const { return {name_, text_}; }
+  Blueprint::Source as_yaml() const { return {name_, text_, tree_}; }
 
   /// None if it is in our own format.
   std::optional<Content> read_foreign(Import& import) const {
@@ -109,6 +110,7 @@ class Source {
   bool is_named_yaml() const { return name_.ends_with(".yaml") || name_.ends_with(".yml"); }
 
   std::string name_;
+  const yaml::Value* tree_;
   std::optional<std::string> text_;
 };
 
@@ -170,7 +172,7 @@ Inspection read_topology(const Source& source, std::span<const Setting> settings
 
 class Opener {
  public:
-  explicit Opener(const std::string& name) : source_{name} {}
+  explicit Opener(const std::string& name, const yaml::Value* tree) : source_{name, tree} {}
 
   Topology open(std::span<const Setting> settings) {
     Inspection inspection = read_topology(source_, settings);
@@ -197,18 +199,21 @@ class Opener {
 }  // namespace
 }  // namespace importing
 
-Inspection inspect_topology(const std::string& scenario_or_path, std::span<const Setting> settings) {
-  Inspection inspection = importing::read_topology(importing::Source{scenario_or_path}, settings);
+Inspection inspect_topology(const std::string& scenario_or_path, std::span<const Setting> settings,
+                            const yaml::Value* tree) {
+  Inspection inspection = importing::read_topology(importing::Source{scenario_or_path, tree}, settings);
   importing::check_joined(inspection.topology, inspection.findings);
   return inspection;
 }
 
-Topology open_topology(const std::string& scenario_or_path, std::span<const Setting> settings) {
-  return importing::Opener{scenario_or_path}.open(settings);
+Topology open_topology(const std::string& scenario_or_path, std::span<const Setting> settings,
+                       const yaml::Value* tree) {
+  return importing::Opener{scenario_or_path, tree}.open(settings);
 }
 
-std::function<Topology(std::span<const Setting>)> topology_opener(const std::string& scenario_or_path) {
-  return std::bind_front(&importing::Opener::open, std::make_shared<importing::Opener>(scenario_or_path));
+std::function<Topology(std::span<const Setting>)> topology_opener(const std::string& scenario_or_path,
+                                                                  const yaml::Value* tree) {
+  return std::bind_front(&importing::Opener::open, std::make_shared<importing::Opener>(scenario_or_path, tree));
 }
 
 }  // namespace collsim
