@@ -9,6 +9,7 @@
 #include "sim/report/calibration.h"
 #include "sim/topology/constants.h"
 #include "sim/topology/scenario_files.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/site.h"
 
@@ -53,6 +54,7 @@ std::string as_settings(const checking::Calibration& calibration) {
 
 std::string file_text(const Arguments& arguments, const checking::Site& site, const checking::Calibration& calibration,
                       const std::string& path) {
+  if (arguments.caller.held->topology(arguments.operands.front()) != nullptr) return explicit_file(calibration);
   try {
     Topology topology = site.topology;
     site.add_faults(topology);
@@ -79,7 +81,7 @@ Answer execute(const Arguments& arguments) {
   }
   const checking::Site site = read_site(arguments);
   const checking::Calibration calibration = checking::calibrate(site, read_logs(arguments), settings);
-  Answer answer{report_calibration(calibration, format)};
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_calibration(calibration, as); });
   if (path) answer.file = file_text(arguments, site, calibration, path->text);
   return answer;
 }

@@ -1,6 +1,9 @@
 #include "sim/analysis/check/check.h"
 
+#include <algorithm>
+
 #include "sim/report/check.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/site.h"
 
@@ -11,7 +14,11 @@ Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const checking::Site site = read_site(arguments);
   const checking::Check check = checking::check(site, read_logs(arguments));
-  return {report_check(check, format), check.health() != checking::Health::normal || check.has_wrong_values()};
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_check(check, as); });
+  answer.is_no = check.health() != checking::Health::normal || check.has_wrong_values();
+  const auto nodes_of = [](const checking::CheckedRun& run) { return run.trial.nodes; };
+  answer.topology = std::ranges::max_element(check.runs, {}, nodes_of)->trial.topology;
+  return answer;
 }
 
 }  // namespace

@@ -37,15 +37,6 @@ po::options_description describe(const Command& command) {
   return whole;
 }
 
-std::vector<Option> options_of(const Command& command) {
-  std::vector<Option> options;
-  for (const OptionGroup& group : command.option_groups) {
-    options.insert(options.end(), group.options.begin(), group.options.end());
-  }
-  options.push_back(help_option);
-  return options;
-}
-
 std::string spelling(const Option& option) {
   return option.letter == 0 ? fmt::format("--{}", option.name) : fmt::format("-{}", option.letter);
 }
@@ -83,6 +74,12 @@ void check_operands(const Command& command, const std::vector<std::string>& oper
 
 }  // namespace
 
+void Arguments::add(const Option& option, std::string text) {
+  const Location where{spelling(option)};
+  if (has(option) && !option.repeatable) throw InputError{where, "this option is given more than once"};
+  options.emplace(option.name, Value{std::move(text), where});
+}
+
 std::optional<Value> Arguments::one(const Option& option) const {
   const auto entry = options.find(option.name);
   return entry == options.end() ? std::nullopt : std::optional{entry->second};
@@ -94,6 +91,15 @@ std::vector<Value> Arguments::all(const Option& option) const {
   return values;
 }
 
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options;
+  for (const OptionGroup& group : command.option_groups) {
+    options.insert(options.end(), group.options.begin(), group.options.end());
+  }
+  options.push_back(help_option);
+  return options;
+}
+
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   const std::vector<Option> options = options_of(command);
   Arguments arguments;
@@ -103,10 +109,7 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
       arguments.operands.push_back(text);
       continue;
     }
-    const Option& option = row_named(options, token.string_key, "option", {});
-    const Location where{spelling(option)};
-    if (arguments.has(option) && !option.repeatable) throw InputError{where, "this option is given more than once"};
-    arguments.options.emplace(option.name, Value{text, where});
+    arguments.add(row_named(options, token.string_key, "option", {}), text);
   }
   if (!arguments.has(help_option)) check_operands(command, arguments.operands);
   return arguments;

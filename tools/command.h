@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,8 +11,12 @@
 #include <vector>
 
 #include "sim/core/error.h"
+#include "tools/caller.h"
 
 namespace collsim {
+
+struct Rerun;
+struct Topology;
 
 struct Option {
   std::string_view name;
@@ -35,7 +40,10 @@ struct Value {
 struct Arguments {
   std::vector<std::string> operands;
   std::multimap<std::string, Value, std::less<>> options;  ///< By long name.
+  Caller caller;
 
+  /// Refuses a second value, unless the option is repeatable.
+  void add(const Option& option, std::string text);
   bool has(const Option& option) const { return options.contains(option.name); }
   std::optional<Value> one(const Option& option) const;
   std::vector<Value> all(const Option& option) const;
@@ -49,6 +57,11 @@ struct Answer {
   bool is_no;  ///< As for a wrong schedule. The text is printed all the same, and the exit status is 1.
   std::optional<std::string> file;       ///< If the command makes one, `--output` gets it, and the text is printed.
   std::function<void()> when_delivered;  ///< If set, it is called once all is written.
+
+  std::string json;  ///< The same results, if the caller wants them so and the command has any.
+  /// What a page shows beside them, if anything.
+  std::shared_ptr<const Topology> topology;
+  std::shared_ptr<const Rerun> rerun;
 };
 
 struct Command {
@@ -61,12 +74,14 @@ struct Command {
   std::vector<OptionGroup> option_groups;
   /// Gives the whole output, so that a failure prints none of it.
   std::function<Answer(const Arguments&)> execute;
-  /// If set, and true of the arguments, `execute` shows a progress line of its own.
-  std::function<bool(const Arguments&)> shows_progress;
+  /// If set, and true of the arguments, progress is counted in the caller's `designs`.
+  std::function<bool(const Arguments&)> counts_designs;
 };
 
 /// Checks the names of the options and, unless help is asked for, the number of operands.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+/// With `help_option` last.
+std::vector<Option> options_of(const Command& command);
 std::string help_text(const Command& command);
 
 /// Every command takes it.

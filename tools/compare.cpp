@@ -25,9 +25,11 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
     throw InputError{{"--score"}, "it ranks by bandwidth, and a barrier moves no data; leave it out to compare times"};
   }
   if (scored) request.sizes = scored_sizes;
-  return [&topology, scored, format, request = std::move(request)] {
-    return report_comparison(topology, compare(topology, request), scored, format);
+  const auto simulate = [&topology, arguments, scored, format, request] {
+    const Comparison comparison = compare(topology, request);
+    return answer_of(arguments, format, [&](Format as) { return report_comparison(topology, comparison, scored, as); });
   };
+  return {simulate, Rerun{request}};
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ Inputs inputs_of(const Command& command, const Arguments& common, const Designs&
     names.insert(names.end(), variation.values.begin(), variation.values.end());
 
   Inputs inputs;
-  inputs.add_file(this_program);
+  if (!common.caller.program.empty()) inputs.add_file(common.caller.program);
   for (const std::string& word : words_of(command, common)) inputs.add_text(word);
   for (const std::string& name : names) inputs.add_files_named(name);
   return inputs;

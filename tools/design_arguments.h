@@ -19,6 +19,4 @@ std::vector<std::string> words_of(const Command& command, const Arguments& argum
 /// The program, the words of the command line, and every file that they lead to.
 Inputs inputs_of(const Command& command, const Arguments& common, const Designs& designs);
 
-inline constexpr const char* this_program = "/proc/self/exe";
-
 }  // namespace collsim

@@ -6,6 +6,7 @@
 #include "sim/analysis/run.h"
 #include "sim/report/explanation.h"
 #include "sim/report/steps.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
@@ -32,16 +33,19 @@ std::string steps_text(const Topology& topology, RunRequest request) {
   return text;
 }
 
-std::string execute(const Arguments& arguments) {
+Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const Topology topology = read_topology(arguments);
-  const RunRequest request = read_single_request(arguments, topology, {1_GiB});
+  Topology topology = read_topology(arguments);
+  RunRequest request = read_single_request(arguments, topology, {1_GiB});
   if (arguments.has(steps_option)) {
     if (format != Format::table)
       throw InputError{{"--steps"}, "it prints text; --format html has the steps without it"};
     return steps_text(topology, request);
   }
-  return report_explanations(topology, explain(topology, request), format);
+  const auto explanations = explain(topology, request);
+  Answer answer =
+      answer_of(arguments, format, [&](Format as) { return report_explanations(topology, explanations, as); });
+  return with_scene(std::move(answer), std::move(topology), Rerun{std::move(request)});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "sim/analysis/faults/faults.h"
 
 #include "sim/report/failures.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
@@ -10,12 +11,14 @@ namespace {
 
 constexpr Option one_cable_option{"one-cable", "", "a link of several cables loses one of them, and not all"};
 
-std::string execute(const Arguments& arguments) {
+Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const Topology topology = read_topology(arguments);
-  const RunRequest request = read_single_request(arguments, topology, {1_GiB});
+  Topology topology = read_topology(arguments);
+  RunRequest request = read_single_request(arguments, topology, {1_GiB});
   const FaultOptions options{arguments.has(one_cable_option) ? LinkLoss::one_cable : LinkLoss::whole};
-  return report_failures(topology, rank_failures(topology, request, options), format);
+  const auto ranking = rank_failures(topology, request, options);
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_failures(topology, ranking, as); });
+  return with_scene(std::move(answer), std::move(topology), Rerun{std::move(request)});
 }
 
 }  // namespace

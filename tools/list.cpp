@@ -2,19 +2,21 @@
 
 #include "sim/report/catalogue.h"
 #include "sim/synthesis/synthesizer.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 
 namespace collsim {
 namespace {
 
-std::string execute(const Arguments& arguments) {
+Answer execute(const Arguments& arguments) {
   std::vector<Algorithm> all;
   for (const auto& [name, collective] : collective_names) {
     std::ranges::copy(algorithms_for(collective), std::back_inserter(all));
     if (can_synthesize(collective)) all.push_back({collective, synthesized_name, "made for this graph and size"});
   }
-  return report_catalogue(bundled_scenarios(), all, read_format(arguments));
+  const std::vector<ScenarioInfo> scenarios = bundled_scenarios();
+  return answer_of(arguments, read_format(arguments), [&](Format as) { return report_catalogue(scenarios, all, as); });
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Picks the subcommand, delivers its output, and turns errors into a message and an exit status.
 #include <csignal>
 #include <new>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,10 +11,9 @@
 #include "sim/analysis/verify.h"
 #include "sim/core/names.h"
 #include "tools/commands.h"
+#include "tools/deliver.h"
 #include "tools/interrupt.h"
-#include "tools/options.h"
 #include "tools/output.h"
-#include "tools/progress_line.h"
 
 namespace collsim {
 namespace {
@@ -31,28 +29,17 @@ std::string overview(const std::vector<Command>& commands) {
                             commands.front().examples.front());
 }
 
-Answer answer(const Command& command, const Arguments& arguments) {
-  std::optional<ProgressLine> line;
-  if (!command.shows_progress || !command.shows_progress(arguments)) line.emplace(program_progress());
-  Answer given = command.execute(arguments);
-  program_progress().advance(0);  // Ctrl-C may have come since the simulation last looked.
-  return given;
-}
-
 int print(std::string_view text) {
   write_standard_output(text);
   return 0;
 }
 
-int execute(const Command& command, const Arguments& arguments) {
+int execute(const Command& command, Arguments arguments) {
   if (arguments.has(help_option)) return print(help_text(command));
-  std::optional<OutputFile> file;
-  if (const std::optional<Value> path = arguments.one(output_option)) file.emplace(path->text);
-  const Answer given = answer(command, arguments);
-  if (file) file->write(given.file ? *given.file : given.text);
-  if (!file || given.file) write_standard_output(given.text);
-  if (given.when_delivered) given.when_delivered();
-  return given.is_no ? exit_no : 0;
+  Progress designs;
+  arguments.caller = {
+      .progress = &program_progress(), .designs = &designs, .shows_progress = true, .program = "/proc/self/exe"};
+  return deliver(command, arguments, write_standard_output).is_no ? exit_no : 0;
 }
 
 /// Gives the exit status.
@@ -92,7 +79,7 @@ int main(int argc, char** argv) {
     spdlog::error(error.what());
     return collsim::exit_refused;
   } catch (const std::bad_alloc&) {
-    spdlog::error("out of memory; try fewer ranks, channels or flows, or name one algorithm");
+    spdlog::error(collsim::out_of_memory);
     return collsim::exit_refused;
   } catch (const std::exception& error) {
     spdlog::critical("this is a bug in collsim: {}", error.what());

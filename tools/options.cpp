@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/topologies/open.h"
+#include "sim/topology/device_names.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/kinds.h"
-#include "tools/interrupt.h"
 
 namespace collsim {
 namespace {
@@ -39,6 +41,20 @@ Setting parse_setting(const Value& value) {
   return {value.text.substr(0, equals), value.text.substr(equals + 1)};
 }
 
+/// Each is known to be RANK=TIME.
+void require_one_time_a_rank(const std::vector<Value>& late, const Topology& topology) {
+  if (late.size() < 2) return;
+  const DeviceNames names{topology};
+  std::map<Rank, std::string_view> given;
+  for (const Value& value : late) {
+    const Rank rank = names.rank(boost::trim_copy(value.text.substr(0, value.text.rfind('='))), value.where);
+    if (const auto [earlier, is_new] = given.emplace(rank, value.text); !is_new) {
+      throw InputError{value.where, fmt::format("'{}' and '{}' both say when rank {} joins; give one of them",
+                                                earlier->second, value.text, rank)};
+    }
+  }
+}
+
 }  // namespace
 
 OptionGroup topology_options() {
@@ -58,11 +74,13 @@ void apply_faults(const Arguments& arguments, Topology& topology) {
   for (const Value& value : arguments.all(degrade_option)) faults.degrade(value.text, value.where);
   for (const Value& value : arguments.all(cut_option)) faults.cut(value.text, value.where);
   for (const Value& value : arguments.all(late_option)) faults.make_late(value.text, value.where);
+  require_one_time_a_rank(arguments.all(late_option), topology);
   for (const Value& value : arguments.all(slow_option)) faults.make_slow(value.text, value.where);
 }
 
 Topology read_topology(const Arguments& arguments) {
-  Topology topology = open_topology(arguments.operands.front(), read_settings(arguments));
+  const std::string& name = arguments.operands.front();
+  Topology topology = open_topology(name, read_settings(arguments), arguments.caller.held->topology(name));
   apply_faults(arguments, topology);
   return topology;
 }
@@ -75,7 +93,7 @@ std::optional<LibraryName> read_library_name(const Arguments& arguments) {
 OptionGroup simulation_options() { return {"Simulation", {exact_option, seed_option}}; }
 
 SimulationOptions read_simulation_options(const Arguments& arguments) {
-  SimulationOptions options{.exact = arguments.has(exact_option), .progress = &program_progress()};
+  SimulationOptions options{.exact = arguments.has(exact_option), .progress = arguments.caller.progress};
   if (const std::optional<Value> value = arguments.one(seed_option)) {
     options.seed = parse_integer(value->text, 0, largest_seed, "the seed", value->where);
   }

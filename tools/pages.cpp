@@ -2,22 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <filesystem>
 #include <utility>
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
-#include "sim/analysis/check/trial.h"
 #include "sim/analysis/recording/record.h"
 #include "sim/core/names.h"
-#include "sim/formats/traffic_csv.h"
 #include "sim/report/page/page.h"
-#include "tools/plan.h"
-#include "tools/request.h"
-#include "tools/site.h"
-#include "tools/surroundings.h"
+#include "tools/answers.h"
+#include "tools/messages.h"
+#include "tools/options.h"
 
 namespace collsim {
 namespace {
@@ -25,51 +20,25 @@ namespace {
 constexpr std::string_view html = "html";
 constexpr std::string_view perfetto = "perfetto";
 
-/// What a page can show beside the command's own answer.
-enum class Scenery : std::uint8_t {
-  collective,  ///< The topology, and the run of a collective on it.
-  traffic,     ///< The topology, and the run of the second operand.
-  cluster,     ///< The topology alone. Some of the settings are a workload's.
-  logged,      ///< The topology alone, with as many nodes as the logs have.
-};
-
-constexpr auto sceneries = std::to_array<Named<Scenery>>({{"run", Scenery::collective},
-                                                          {"compare", Scenery::collective},
-                                                          {"explain", Scenery::collective},
-                                                          {"synthesize", Scenery::collective},
-                                                          {"faults", Scenery::collective},
-                                                          {"replay", Scenery::traffic},
-                                                          {"plan", Scenery::cluster},
-                                                          {"check", Scenery::logged}});
-
-bool has_a_run(Scenery scenery) { return scenery == Scenery::collective || scenery == Scenery::traffic; }
+constexpr auto with_a_run =
+    std::to_array<std::string_view>({"run", "compare", "explain", "synthesize", "faults", "replay"});
+/// Their pages show the topology, and no run on it.
+constexpr auto with_no_run = std::to_array<std::string_view>({"plan", "check"});
 
 struct Formats {
   std::vector<std::string_view> names;
   std::string_view help;
 };
 
-Formats formats_of(const Command& command, Scenery scenery) {
+Formats formats_of(const Command& command) {
   if (command.name == "run") {
     return {{"table", "json", "csv", "nccl-tests", html, perfetto},
             "table (default), json, csv, nccl-tests, html or perfetto"};
   }
-  if (has_a_run(scenery))
+  if (std::ranges::count(with_a_run, command.name) > 0)
     return {{"table", "json", "csv", html, perfetto}, "table (default), json, csv, html or perfetto"};
   return {{"table", "json", "csv", html}, "table (default), json, csv or html"};
 }
-
-/// The inputs are read a second time, and have given their warnings once.
-class Quiet {
- public:
-  Quiet() { spdlog::set_level(spdlog::level::err); }
-  Quiet(const Quiet&) = delete;
-  Quiet& operator=(const Quiet&) = delete;
-  ~Quiet() { spdlog::set_level(level_); }
-
- private:
-  spdlog::level::level_enum level_ = spdlog::get_level();
-};
 
 std::string command_line_of(const Command& command, const Arguments& arguments) {
   std::string line = fmt::format("collsim {} {}", command.name, fmt::join(arguments.operands, " "));
@@ -83,6 +52,7 @@ std::string command_line_of(const Command& command, const Arguments& arguments) 
 /// `--output` is the page's, unless it names a schedule file for `synthesize` to make.
 Arguments asking_for_json(Arguments arguments) {
   arguments.options.find(format_option.name)->second.text = "json";
+  arguments.caller.wants_json = true;
   if (const std::optional<Value> path = arguments.one(output_option)) {
     const std::string extension = std::filesystem::path{path->text}.extension().string();
     if (!same_name(extension, ".json") && !same_name(extension, ".xml"))
@@ -91,46 +61,22 @@ Arguments asking_for_json(Arguments arguments) {
   return arguments;
 }
 
-std::optional<Recording> record_take(const Take& take, Scenery scenery, const Arguments& arguments,
-                                     const Network& network) {
-  const Topology& topology = network.topology();
-  if (scenery == Scenery::traffic) {
-    SimulationOptions options = read_simulation_options(arguments);
-    options.surroundings = read_surroundings(arguments, topology, {.name = LibraryName::ideal});
-    return record(network, load_traffic(arguments.operands[1], topology), options);
-  }
-  RunRequest request = read_request(arguments, topology, {take.size});
+std::optional<Recording> record_take(const Take& take, const Rerun& rerun, const Network& network, Progress* progress) {
+  RunRequest request = rerun.request;
+  request.options.progress = progress;
+  if (rerun.traffic) return record(network, *rerun.traffic, request.options);
   request.algorithm = take.algorithm;
   return record(network, request, take.size);
 }
 
-Topology topology_shown(Scenery scenery, const Arguments& arguments) {
-  if (scenery == Scenery::cluster) return read_plan_topology(arguments);
-  if (scenery != Scenery::logged) return read_topology(arguments);
-  const std::vector<checking::Trial> trials = checking::trials_of(read_site(arguments), read_logs(arguments));
-  return *std::ranges::max_element(trials, {}, &checking::Trial::nodes)->topology;
-}
-
-std::string draw(PageSource source, Scenery scenery, const Arguments& arguments,
-                 std::string (*report)(const PageSource&)) {
-  if (arguments.has({"vary"})) return report(source);
-  const Quiet quiet;
-  const Topology topology = topology_shown(scenery, arguments);
-  const Network network{topology};
-  source.graph = &network;
-  if (has_a_run(scenery))
-    source.record = [&](const Take& take) { return record_take(take, scenery, arguments, network); };
-  return report(source);
-}
-
-Command with_page(Command command, Scenery scenery) {
-  const Formats choices = formats_of(command, scenery);
+Command with_page(Command command) {
+  const Formats choices = formats_of(command);
   for (OptionGroup& group : command.option_groups) {
     for (Option& option : group.options) {
       if (option.name == format_option.name) option.help = choices.help;
     }
   }
-  command.execute = [command, scenery, names = choices.names](const Arguments& arguments) {
+  command.execute = [command, names = choices.names](const Arguments& arguments) {
     const std::optional<Value> asked = arguments.one(format_option);
     if (!asked) return command.execute(arguments);
     const auto format =
@@ -140,10 +86,8 @@ Command with_page(Command command, Scenery scenery) {
 
     Answer answer = command.execute(asking_for_json(arguments));
     // A sweep's job script, or the silence of one of its tasks, is no answer to draw.
-    if (answer.text.starts_with('{')) {
-      answer.text = draw({command.name, command_line_of(command, arguments), answer.text}, scenery, arguments,
-                         *format == html ? report_page : report_perfetto);
-    }
+    if (!answer.json.empty())
+      answer.text = draw(*format == html ? Drawing::page : Drawing::timeline, command, arguments, answer);
     return answer;
   };
   return command;
@@ -153,11 +97,29 @@ Command with_page(Command command, Scenery scenery) {
 
 std::vector<Command> with_pages(std::vector<Command> commands) {
   for (Command& command : commands) {
-    for (const auto& [name, scenery] : sceneries) {
-      if (name == command.name) command = with_page(command, scenery);
-    }
+    if (has_page(command)) command = with_page(command);
   }
   return commands;
+}
+
+bool has_page(const Command& command) {
+  return std::ranges::count(with_a_run, command.name) + std::ranges::count(with_no_run, command.name) > 0;
+}
+
+std::string draw(Drawing drawing, const Command& command, const Arguments& arguments, const Answer& answer) {
+  PageSource source{command.name, command_line_of(command, arguments), answer.json};
+  std::optional<Network> network;
+  if (answer.topology) source.graph = &network.emplace(*answer.topology);
+  if (answer.rerun) {
+    source.record = [&](const Take& take) {
+      return record_take(take, *answer.rerun, *network, arguments.caller.progress);
+    };
+  }
+  std::string text;
+  // The runs have given their warnings once.
+  listen_to([&] { text = drawing == Drawing::page ? report_page(source) : report_perfetto(source); },
+            [](const Message& /*message*/) { return false; });
+  return text;
 }
 
 }  // namespace collsim

@@ -12,7 +12,6 @@
 #include "sim/workload/job_keys.h"
 #include "tools/command.h"
 #include "tools/options.h"
-#include "tools/plan.h"
 #include "tools/request.h"
 #include "tools/sweep.h"
 
@@ -56,18 +55,20 @@ PlanRequest read_plan_request(Arguments arguments, const Topology& topology, Wor
 
 Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const Format format = read_format(arguments);
-  Workload workload = load_workload(arguments.operands[1], read_settings(arguments));
-  return [&topology, format, has_top = arguments.has(top_option),
-          request = read_plan_request(arguments, topology, std::move(workload))] {
+  const std::string& name = arguments.operands[1];
+  const std::string* text = arguments.caller.held->text(name);
+  const std::vector<Setting> settings = read_settings(arguments);
+  Workload workload = text != nullptr ? parse_workload(*text, name, settings) : load_workload(name, settings);
+  return {[&topology, arguments, format, request = read_plan_request(arguments, topology, std::move(workload))] {
     const TrainingPlan plan = plan_training(topology, request);
-    if (has_top && request.most_layouts > 1 && (plan.layouts_that_fit == 0 || request.workload.jobs.size() > 1))
+    if (arguments.has(top_option) && request.most_layouts > 1 &&
+        (plan.layouts_that_fit == 0 || request.workload.jobs.size() > 1))
       spdlog::warn("--top has no effect, as only the search for a single job's layout gives several");
-    return report_plan(topology, plan, format);
-  };
+    return answer_of(arguments, format, [&](Format as) { return report_plan(topology, plan, as); });
+  }};
 }
 
-}  // namespace
-
+/// As `read_topology`, but it leaves the workload's settings alone.
 Topology read_plan_topology(const Arguments& arguments) {
   try {
     return read_topology(for_topology(arguments));
@@ -77,6 +78,8 @@ Topology read_plan_topology(const Arguments& arguments) {
     throw UnknownParameter{fmt::format("{}; or of the workload's: {}", error.what(), fmt::join(keys, ", "))};
   }
 }
+
+}  // namespace
 
 Command plan_command() {
   Command command{

@@ -6,9 +6,9 @@
 #include <spdlog/spdlog.h>
 
 #include "sim/formats/traces/open.h"
-#include "sim/formats/traffic_csv.h"
 #include "sim/report/results.h"
 #include "sim/report/trace_replay.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
@@ -23,33 +23,39 @@ void refuse_any(const Arguments& arguments, const OptionGroup& group, std::strin
   }
 }
 
-std::string replay_traffic(Arguments arguments, const Topology& topology, Format format) {
+Answer replay_traffic(Arguments arguments, Topology topology, Format format) {
   if (read_library_name(arguments).value_or(LibraryName::ideal) != LibraryName::ideal)
     throw InputError{{"--library"}, "plain traffic goes through no library; choose one of: ideal"};
   arguments.options.erase(std::string{library_option.name});
   refuse_any(arguments, library_options(), "plain traffic goes through no library; this is for traces");
   SimulationOptions options = read_simulation_options(arguments);
   options.surroundings = read_surroundings(arguments, topology, {.name = LibraryName::ideal});
-  const Traffic traffic = load_traffic(arguments.operands[1], topology);
-  return report_results(topology, std::array{replay(topology, traffic, options)}, format);
+  Traffic traffic = read_traffic(arguments, arguments.operands[1], topology);
+  const std::array results{replay(topology, traffic, options)};
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_results(topology, results, as); });
+  return with_scene(std::move(answer), std::move(topology), Rerun{{.options = options}, std::move(traffic)});
 }
 
-std::string replay_trace(const Arguments& arguments, const Topology& topology, const Trace& trace, Format format) {
+Answer replay_trace(const Arguments& arguments, Topology topology, const Trace& trace, Format format) {
   refuse_any(arguments, surroundings_options(),
              "it can't act on a trace, as each of its calls is timed once, on a quiet network; "
              "`run` takes it for one collective, and `replay` for a traffic CSV");
   const RunRequest request = read_request(arguments, topology, {});
   const TraceResult replayed = replay(topology, trace, request.library, request.options);
   for (const std::string& note : trace.notes) spdlog::warn("{}", note);
-  return report_trace(topology, trace, replayed, format);
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_trace(topology, trace, replayed, as); });
+  return with_scene(std::move(answer), std::move(topology));
 }
 
-std::string execute(const Arguments& arguments) {
+Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const Topology topology = read_topology(arguments);
+  Topology topology = read_topology(arguments);
+  if (arguments.caller.held->text(arguments.operands[1]) != nullptr)
+    return replay_traffic(arguments, std::move(topology), format);
   const std::optional<Trace> trace =
       open_trace(arguments.operands[1], topology, read_library_name(arguments).value_or(topology.library));
-  return trace ? replay_trace(arguments, topology, *trace, format) : replay_traffic(arguments, topology, format);
+  return trace ? replay_trace(arguments, std::move(topology), *trace, format)
+               : replay_traffic(arguments, std::move(topology), format);
 }
 
 }  // namespace

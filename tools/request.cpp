@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/analysis/own_algorithm.h"
 #include "sim/analysis/placement.h"
 #include "sim/analysis/stored_plans.h"
 #include "sim/core/names.h"
@@ -80,7 +81,11 @@ Participants read_participants(const Arguments& arguments, const Topology& topol
   }
   if (const std::optional<Value> value = arguments.one(root_option)) {
     const auto root = parse_integer(value->text, 0, topology.rank_count - 1, "the root's position", value->where);
-    if (has_root(request.collective)) lineup.root = static_cast<int>(root);
+    if (has_root(request.collective)) {
+      lineup.root = static_cast<int>(root);
+    } else {
+      spdlog::warn("-r has no effect, as {} has no root", name_of(collective_names, request.collective));
+    }
   }
   return place(topology, lineup);
 }
@@ -88,7 +93,9 @@ Participants read_participants(const Arguments& arguments, const Topology& topol
 Collective read_collective(const Arguments& arguments) {
   const bool is_uneven = arguments.has(matrix_option);
   const std::optional<Value> value = arguments.one(collective_option);
-  if (!value) return is_uneven ? Collective::all_to_all : Collective::all_reduce;
+  const auto& own = arguments.caller.held->algorithms;
+  if (!value && is_uneven) return Collective::all_to_all;
+  if (!value) return own.empty() ? Collective::all_reduce : own.front()->collective;
   const auto [name, collective] = row_named(collective_names, value->text, "collective", value->where);
   if (is_uneven && collective != Collective::all_to_all) {
     throw InputError{value->where, fmt::format("--matrix gives the sizes of an all-to-all, not of {}", name)};
@@ -96,8 +103,19 @@ Collective read_collective(const Arguments& arguments) {
   return collective;
 }
 
-SizeMatrix read_matrix(const std::string& path, const Participants& participants) {
-  SizeMatrix matrix = load_matrix(path);
+void add_own_algorithms(const Arguments& arguments, RunRequest& request) {
+  request.own_algorithms = arguments.caller.held->algorithms;
+  for (const auto& own : request.own_algorithms) {
+    if (arguments.has(matrix_option)) throw InputError{{"--matrix"}, fmt::format("{} has sizes of its own", own->name)};
+    if (own->collective == request.collective) continue;
+    throw InputError{fmt::format("{} is for {}, not {}", own->name, name_of(collective_names, own->collective),
+                                 name_of(collective_names, request.collective))};
+  }
+}
+
+SizeMatrix read_matrix(const std::string& path, const HeldInputs& held, const Participants& participants) {
+  const std::string* text = held.text(path);
+  SizeMatrix matrix = text != nullptr ? parse_matrix(*text, path) : load_matrix(path);
   for (const std::vector<Rank>& group : participants.groups) {
     if (std::ssize(group) == matrix.ranks) continue;
     throw InputError{
@@ -119,6 +137,20 @@ void warn_of_what_has_no_effect(const Arguments& arguments, LibraryName library)
     if (!same_name(setting.key, "alpha") && !same_name(setting.key, "reduce_rate")) continue;
     spdlog::warn("{} counts only under --library ideal; {} has constants of its own, which `collsim list` shows",
                  setting.key, name_of(library_names, library));
+  }
+}
+
+/// The columns of nccl-tests show them whatever the library.
+void warn_of_an_idle_datatype_or_op(const Arguments& arguments, LibraryName library, Collective collective) {
+  if (same_name(arguments.one(format_option).value_or(Value{}).text, "nccl-tests")) return;
+  constexpr std::array reducing{Collective::all_reduce, Collective::reduce_scatter, Collective::reduce};
+  for (const Option& option : {datatype_option, operation_option}) {
+    if (!arguments.has(option)) continue;
+    if (library != LibraryName::nccl) {
+      spdlog::warn("-{} has no effect, as the library is {}", option.letter, name_of(library_names, library));
+    } else if (option.name == operation_option.name && std::ranges::count(reducing, collective) == 0) {
+      spdlog::warn("-o has no effect, as {} reduces nothing", name_of(collective_names, collective));
+    }
   }
 }
 
@@ -204,6 +236,8 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
                      .library = read_library_options(arguments, topology.library),
                      .options = read_simulation_options(arguments)};
   if (arguments.has(schedule_option)) read_schedule(arguments, topology, request);
+  add_own_algorithms(arguments, request);
+  warn_of_an_idle_datatype_or_op(arguments, request.library.name.value_or(topology.library), request.collective);
   if (const std::optional<Value> value = arguments.one(algorithm_option)) request.algorithm = value->text;
   if (const std::optional<Value> value = arguments.one(channels_option)) {
     request.channels = static_cast<int>(parse_integer(value->text, 1, most_channels, "the count", value->where));
@@ -212,7 +246,7 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
   request.options.surroundings = read_surroundings(arguments, topology, request.library);
   request.participants = read_participants(arguments, topology, request);
   if (const std::optional<Value> value = arguments.one(matrix_option)) {
-    request.matrix = read_matrix(value->text, request.participants);
+    request.matrix = read_matrix(value->text, *arguments.caller.held, request.participants);
     usual_sizes = {request.matrix->largest_row()};
   }
   if (request.collective == Collective::barrier) usual_sizes = {Bytes{}};

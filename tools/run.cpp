@@ -20,10 +20,15 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const std::optional<Value> name = arguments.one(format_option);
   const std::optional<Format> format =
       name ? row_named(run_formats, name->text, "format", name->where).value : Format::table;
-  return [&topology, format, request = read_single_request(arguments, topology, default_sweep())] {
+  const RunRequest request = read_single_request(arguments, topology, default_sweep());
+  const auto simulate = [&topology, arguments, format, request] {
     const std::vector<Result> results = run(topology, request);
-    return format ? report_results(topology, results, *format) : report_as_nccl_tests(topology, request, results);
+    Answer answer = answer_of(arguments, format.value_or(Format::table),
+                              [&](Format as) { return report_results(topology, results, as); });
+    if (!format) answer.text = report_as_nccl_tests(topology, request, results);
+    return answer;
   };
+  return {simulate, Rerun{request}};
 }
 
 }  // namespace

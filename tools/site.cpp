@@ -26,7 +26,8 @@ std::vector<OptionGroup> site_options(const Option& output) {
 
 checking::Site read_site(const Arguments& arguments) {
   checking::Site site{.settings = read_settings(arguments)};
-  site.reopen = [open = topology_opener(arguments.operands.front()),
+  const std::string& name = arguments.operands.front();
+  site.reopen = [open = topology_opener(name, arguments.caller.held->topology(name)),
                  settings = site.settings](std::span<const Setting> more) {
     std::vector<Setting> all = settings;
     all.insert(all.end(), more.begin(), more.end());

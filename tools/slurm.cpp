@@ -14,8 +14,6 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "tools/design_arguments.h"
-#include "tools/interrupt.h"
 #include "tools/output.h"
 
 namespace collsim {
@@ -39,26 +37,28 @@ std::string log_pattern_in(const fs::path& folder) {
 }
 
 /// What it says on standard error reaches the user as it is.
-std::string first_line_from(const std::string& command, std::string_view program) {
+std::string first_line_from(const std::string& command, std::string_view program, const Caller& caller) {
   std::FILE* pipe = popen(command.c_str(), "r");
   std::string output;
   if (pipe != nullptr) {
     for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe)) output += static_cast<char>(letter);
     if (pclose(pipe) == 0) return output.substr(0, output.find('\n'));
   }
-  program_progress().advance(0);  // Ctrl-C ends that program too.
+  caller.check_for_stop();  // Ctrl-C ends that program too.
   throw InputError{{"--slurm"}, fmt::format("{} failed; `--slurm script` writes the job for you to submit", program)};
 }
 
-void pause_for(Clock::duration time) {
-  for (const Clock::time_point end = Clock::now() + time; Clock::now() < end; program_progress().advance(0))
+void pause_for(Clock::duration time, const Caller& caller) {
+  for (const Clock::time_point end = Clock::now() + time; Clock::now() < end; caller.check_for_stop())
     std::this_thread::sleep_for(std::chrono::milliseconds{100});
 }
 
 }  // namespace
 
-JobArray::JobArray(std::vector<std::string> words, const Journal& journal, std::size_t designs, std::size_t tasks)
-    : words_{std::move(words)},
+JobArray::JobArray(const Caller& caller, std::vector<std::string> words, const Journal& journal, std::size_t designs,
+                   std::size_t tasks)
+    : caller_{caller},
+      words_{std::move(words)},
       journal_{journal},
       designs_{designs},
       tasks_{tasks},
@@ -82,11 +82,11 @@ exec {} {} --tasks={} --task="$SLURM_ARRAY_TASK_ID" --threads="${{SLURM_CPUS_ON_
   {}
 )",
                      designs_, name_, tasks_ - 1, as_shell_word(fs::current_path().string()),
-                     as_shell_word(fs::read_symlink(this_program).string()), quoted.front(), tasks_,
+                     as_shell_word(fs::canonical(caller_.program).string()), quoted.front(), tasks_,
                      fmt::join(quoted.begin() + 1, quoted.end(), " "));
 }
 
-void JobArray::run(Progress& progress) const {
+void JobArray::run() const {
   std::vector<std::size_t> designs(designs_);
   std::iota(designs.begin(), designs.end(), 0);
   std::vector<std::size_t> missing = still_missing(std::move(designs));
@@ -96,7 +96,7 @@ void JobArray::run(Progress& progress) const {
   } else {
     submit(tasks_of(missing));
   }
-  wait_for(std::move(missing), progress);
+  wait_for(std::move(missing));
 }
 
 std::vector<DesignOutcome> JobArray::outcomes() const {
@@ -137,7 +137,8 @@ std::string JobArray::tasks_of(const std::vector<std::size_t>& designs) const {
 }
 
 bool JobArray::is_queued() const {
-  return !first_line_from(fmt::format("squeue --noheader --all --me --name={} --format=%F", name_), "squeue").empty();
+  return !first_line_from(fmt::format("squeue --noheader --all --me --name={} --format=%F", name_), "squeue", caller_)
+              .empty();
 }
 
 void JobArray::submit(const std::string& tasks) const {
@@ -147,16 +148,17 @@ void JobArray::submit(const std::string& tasks) const {
   const std::string job =
       first_line_from(fmt::format("sbatch --parsable --job-name={} --array={} --output={} {}", name_, tasks,
                                   as_shell_word(log_pattern_in(journal_.folder())), as_shell_word(path)),
-                      "sbatch");
+                      "sbatch", caller_);
   spdlog::info("submitted job {}, tasks {}; it goes on after Ctrl-C, and this command then waits for it again",
                job.substr(0, job.find(';')), tasks);
 }
 
-void JobArray::wait_for(std::vector<std::size_t> missing, Progress& progress) const {
+void JobArray::wait_for(std::vector<std::size_t> missing) const {
+  Progress& progress = *caller_.designs;
   progress.announce(std::ssize(missing));
   const Clock::time_point start = Clock::now();
   do {
-    pause_for(std::clamp<Clock::duration>((Clock::now() - start) / 4, shortest_pause, longest_pause));
+    pause_for(std::clamp<Clock::duration>((Clock::now() - start) / 4, shortest_pause, longest_pause), caller_);
     const auto before = std::ssize(missing);
     missing = still_missing(std::move(missing));
     progress.advance(before - std::ssize(missing));

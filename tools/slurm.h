@@ -5,20 +5,21 @@
 #include <vector>
 
 #include "sim/analysis/sweep/journal.h"
-#include "sim/core/progress.h"
+#include "tools/caller.h"
 
 namespace collsim {
 
 class JobArray {
  public:
   /// `words` are the command line of every task, from the command's name on. Task t takes the designs t, t + `tasks`,
-  /// and so on. The journal must outlive this.
-  JobArray(std::vector<std::string> words, const Journal& journal, std::size_t designs, std::size_t tasks);
+  /// and so on. The caller and the journal must outlive this.
+  JobArray(const Caller& caller, std::vector<std::string> words, const Journal& journal, std::size_t designs,
+           std::size_t tasks);
 
   /// For sbatch.
   std::string script() const;
   /// Submits the tasks that lack rows, unless the array is in the queue already, and waits until it ends.
-  void run(Progress& progress) const;
+  void run() const;
   /// Throws an InputError, which names the tasks to run again, if a row is missing.
   std::vector<DesignOutcome> outcomes() const;
 
@@ -28,8 +29,9 @@ class JobArray {
   std::string tasks_of(const std::vector<std::size_t>& designs) const;
   bool is_queued() const;
   void submit(const std::string& tasks) const;
-  void wait_for(std::vector<std::size_t> missing, Progress& progress) const;
+  void wait_for(std::vector<std::size_t> missing) const;
 
+  const Caller& caller_;
   std::vector<std::string> words_;
   const Journal& journal_;
   std::size_t designs_;

@@ -82,10 +82,15 @@ OptionGroup surroundings_options() {
   return {"Congestion and noise", {background_option, job_option, jitter_option, trials_option}};
 }
 
+Traffic read_traffic(const Arguments& arguments, const std::string& name, const Topology& topology) {
+  const std::string* text = arguments.caller.held->text(name);
+  return text != nullptr ? parse_traffic(*text, name, topology) : load_traffic(name, topology);
+}
+
 Surroundings read_surroundings(const Arguments& arguments, const Topology& topology, const LibraryOptions& library) {
   Surroundings surroundings{.jitter = read_jitter(arguments)};
   for (const Value& value : arguments.all(background_option))
-    surroundings.background.push_back(background_traffic(load_traffic(value.text, topology)));
+    surroundings.background.push_back(background_traffic(read_traffic(arguments, value.text, topology)));
   for (const Value& value : arguments.all(job_option))
     surroundings.background.push_back(read_job(value, topology, library));
   if (const std::optional<Value> value = arguments.one(trials_option))

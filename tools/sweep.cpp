@@ -3,22 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <memory>
-#include <mutex>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
-#include <spdlog/sinks/dist_sink.h>
-#include <spdlog/spdlog.h>
 
 #include "sim/analysis/sweep/sweep.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/price_list.h"
 #include "sim/report/sweep.h"
 #include "tools/design_arguments.h"
-#include "tools/interrupt.h"
-#include "tools/progress_line.h"
+#include "tools/messages.h"
 #include "tools/slurm.h"
 
 namespace collsim {
@@ -50,24 +46,6 @@ enum class SlurmAction : std::uint8_t { submit, script, merge };
 constexpr auto slurm_actions = std::to_array<Named<SlurmAction>>(
     {{"submit", SlurmAction::submit}, {"script", SlurmAction::script}, {"merge", SlurmAction::merge}});
 
-/// Most designs have the same things to warn of.
-class OnceOnlySink final : public spdlog::sinks::dist_sink_mt {
- public:
-  using dist_sink::dist_sink;
-
- private:
-  void sink_it_(const spdlog::details::log_msg& message) override {
-    if (said_.emplace(message.payload.begin(), message.payload.end()).second) dist_sink::sink_it_(message);
-  }
-
-  std::set<std::string> said_;
-};
-
-void log_each_message_once() {
-  std::vector<spdlog::sink_ptr>& sinks = spdlog::default_logger()->sinks();
-  sinks = {std::make_shared<OnceOnlySink>(sinks)};
-}
-
 bool is_sweep(const Arguments& arguments) {
   return arguments.has(vary_option) ||
          std::ranges::any_of(handling_options, [&](const Option& option) { return arguments.has(option); });
@@ -81,7 +59,10 @@ Designs read_designs(const Arguments& arguments) {
 
 Wishes read_wishes(const Arguments& arguments, Timed timed) {
   Wishes wishes;
-  if (const std::optional<Value> path = arguments.one(prices_option)) wishes.prices = load_price_list(path->text);
+  if (const std::optional<Value> path = arguments.one(prices_option)) {
+    const std::string* text = arguments.caller.held->text(path->text);
+    wishes.prices = text != nullptr ? parse_price_list(*text, path->text) : load_price_list(path->text);
+  }
   for (const Value& value : arguments.all(target_option))
     wishes.targets.push_back(parse_target(value.text, timed, value.where));
   return wishes;
@@ -115,7 +96,6 @@ class SweepCommand {
                                      read_number(arguments, tasks_option, 1, most_designs).value_or(usual_tasks))} {}
 
   Answer execute() {
-    const ProgressLine line{progress_};
     const std::optional<int> task = read_number(arguments_, task_option, 0, tasks_ - 1);
     std::optional<SlurmAction> action;
     if (const std::optional<Value> value = arguments_.one(slurm_option))
@@ -124,9 +104,12 @@ class SweepCommand {
     if (arguments_.has(tasks_option) && !task && !action)
       throw InputError{{"--tasks"}, "it divides a sweep for --slurm or --task; give one of those, or leave it out"};
 
+    const std::optional<Value> keep = arguments_.one(keep_option);
+    if ((keep || task || action) && !caller_.held->empty())
+      throw InputError{"--keep, --slurm and --task need every input to be in a file, and some here are in memory"};
+
     Inputs inputs = inputs_of(command_, common_, designs_);
     if (!task) require_a_sound_design(designs_, question());
-    const std::optional<Value> keep = arguments_.one(keep_option);
     if (!keep && !task && !action) return run_from_cache(std::move(inputs));
 
     const Journal journal{keep ? keep->text : folder_for_slurm, std::move(inputs)};
@@ -139,23 +122,25 @@ class SweepCommand {
  private:
   Question question() const {
     const auto own_arguments = [this](const Design& design) {
-      program_progress().advance(0);  // Ctrl-C.
+      caller_.check_for_stop();
       Arguments own = arguments_for(design, command_, common_);
       own.options.emplace(format_option.name, Value{"json"});
+      own.caller.wants_json = false;
       return own;
     };
     return {[this, own_arguments](const Design& design) { return stages_.build(own_arguments(design)); },
             [this, own_arguments](const Design& design, const Topology& topology) {
-              return stages_.prepare(own_arguments(design), topology);
+              return [run = stages_.prepare(own_arguments(design), topology).run] { return run().text; };
             }};
   }
 
   std::vector<DesignOutcome> run_here(const Journal* journal, Share share = {}) {
-    return sweep(designs_, question(), {journal, &progress_, threads_, share});
+    return sweep(designs_, question(), {journal, caller_.designs, threads_, share});
   }
 
   Answer run_from_cache(Inputs inputs) {
-    const std::optional<Journal> journal = Journal::in_cache(std::move(inputs));
+    const std::optional<Journal> journal =
+        caller_.program.empty() ? std::nullopt : Journal::in_cache(std::move(inputs));
     Answer answer = report(run_here(journal ? &*journal : nullptr));
     if (journal) answer.when_delivered = [journal] { journal->discard(); };
     return answer;
@@ -164,42 +149,62 @@ class SweepCommand {
   Answer run_on_slurm(SlurmAction action, const Journal& journal) {
     Arguments of_a_task = common_;
     of_a_task.options.emplace(keep_option.name, Value{journal.folder().parent_path().string()});
-    const JobArray array{words_of(command_, of_a_task), journal, designs_.size(), tasks_};
+    const JobArray array{caller_, words_of(command_, of_a_task), journal, designs_.size(), tasks_};
     if (action == SlurmAction::script) return array.script();
-    if (action == SlurmAction::submit) array.run(progress_);
+    if (action == SlurmAction::submit) array.run();
     return report(array.outcomes());
   }
 
   Answer report(const std::vector<DesignOutcome>& outcomes) const {
-    SweepReport made = report_sweep(designs_, outcomes, wishes_, format_);
-    return {std::move(made.text), made.found_nothing};
+    bool found_nothing = false;
+    Answer answer = answer_of(arguments_, format_, [&](Format format) {
+      SweepReport made = report_sweep(designs_, outcomes, wishes_, format);
+      found_nothing = made.found_nothing;
+      return std::move(made.text);
+    });
+    answer.is_no = found_nothing;
+    if (arguments_.has(vary_option)) return answer;
+    Topology topology = stages_.build(common_);
+    std::optional<Rerun> rerun = stages_.prepare(common_, topology).rerun;
+    return with_scene(std::move(answer), std::move(topology), std::move(rerun));
   }
 
   const Command& command_;
   const Stages& stages_;
   const Arguments& arguments_;
+  const Caller& caller_ = arguments_.caller;
   Arguments common_;
   Designs designs_;
   Format format_;
   Wishes wishes_;
   std::size_t tasks_;
   std::optional<int> threads_ = read_number(arguments_, threads_option, 1, most_threads);
-  Progress progress_;
 };
+
+/// Most designs have the same things to warn of.
+Answer sweep_and_warn_once(const Command& command, const Stages& stages, const Arguments& arguments) {
+  Answer answer{""};
+  std::set<std::string> said;
+  listen_to(
+      [&] {
+        answer = SweepCommand{command, stages, arguments}.execute();
+      },
+      [&](const Message& message) { return said.emplace(message.text).second; });
+  return answer;
+}
 
 }  // namespace
 
 Command with_sweeps(Command command, Stages stages) {
   OptionGroup& group = command.option_groups.emplace_back(OptionGroup{"Sweep", {vary_option}});
   group.options.insert(group.options.end(), handling_options.begin(), handling_options.end());
-  command.shows_progress = is_sweep;
+  command.counts_designs = is_sweep;
   command.execute = [command, stages = std::move(stages)](const Arguments& arguments) -> Answer {
-    if (is_sweep(arguments)) {
-      log_each_message_once();
-      return SweepCommand{command, stages, arguments}.execute();
-    }
-    const Topology topology = stages.build(arguments);
-    return stages.prepare(arguments, topology)();
+    if (is_sweep(arguments)) return sweep_and_warn_once(command, stages, arguments);
+    Topology topology = stages.build(arguments);
+    Simulation simulation = stages.prepare(arguments, topology);
+    Answer answer = simulation.run();
+    return with_scene(std::move(answer), std::move(topology), std::move(simulation.rerun));
   };
   return command;
 }

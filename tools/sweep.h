@@ -2,16 +2,19 @@
 #pragma once
 
 #include <functional>
-#include <string>
+#include <optional>
 
 #include "sim/analysis/sweep/ranking.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 
 namespace collsim {
 
-/// Gives the whole output, in the format that the arguments ask for.
-using Simulation = std::function<std::string()>;
+struct Simulation {
+  std::function<Answer()> run;  ///< In the format that the arguments ask for.
+  std::optional<Rerun> rerun;
+};
 
 /// A command's work, in the stages that a sweep needs apart.
 struct Stages {

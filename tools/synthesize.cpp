@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/report/synthesis.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
@@ -15,25 +16,27 @@ namespace {
 constexpr Option file_option{output_option.name, output_option.value_name,
                              "write the schedule for the largest size: .json is ours, and .xml is MSCCL's"};
 
+KeptFor kept_for(const std::optional<Value>& path) {
+  if (!path) return KeptFor::nothing;
+  return schedule_format_of(path->text) == ScheduleFormat::xml ? KeptFor::runtime : KeptFor::our_format;
+}
+
 Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const Topology topology = read_topology(arguments);
+  Topology topology = read_topology(arguments);
   const std::optional<Value> path = arguments.one(file_option);
-  const RunRequest request =
-      read_request(arguments, topology, path ? std::vector{1_GiB} : std::vector{1_KiB, 1_MiB, 1_GiB});
-  if (!path) return report_synthesis(topology, synthesize(topology, request), format);
-
-  const ScheduleFormat file_format = schedule_format_of(path->text);
-  const Synthesis synthesis =
-      synthesize(topology, request, file_format == ScheduleFormat::xml ? KeptFor::runtime : KeptFor::our_format);
-  StoredSchedule stored = synthesis.kept->stored;
-  if (!read_sizes(arguments).empty()) {
-    stored.least_size = std::ranges::min(request.sizes);
-    stored.most_size = std::ranges::max(request.sizes);
+  RunRequest request = read_request(arguments, topology, path ? std::vector{1_GiB} : std::vector{1_KiB, 1_MiB, 1_GiB});
+  const Synthesis synthesis = synthesize(topology, request, kept_for(path));
+  Answer answer = answer_of(arguments, format, [&](Format as) { return report_synthesis(topology, synthesis, as); });
+  if (path) {
+    StoredSchedule stored = synthesis.kept->stored;
+    if (!read_sizes(arguments).empty()) {
+      stored.least_size = std::ranges::min(request.sizes);
+      stored.most_size = std::ranges::max(request.sizes);
+    }
+    answer.file = schedule_text(std::move(stored), schedule_format_of(path->text), Network{topology}, request);
   }
-  Answer answer{report_synthesis(topology, synthesis, format)};
-  answer.file = schedule_text(std::move(stored), file_format, Network{topology}, request);
-  return answer;
+  return with_scene(std::move(answer), std::move(topology), Rerun{std::move(request)});
 }
 
 }  // namespace

@@ -43,21 +43,24 @@ std::string explicit_form(const Inspection& read) {
 }
 
 template <std::string (*print)(const Inspection&)>
-std::string inspected(const Arguments& arguments) {
+Answer inspected(const Arguments& arguments) {
   for (const Option& option : {env_option, version_option}) {
     if (arguments.has(option)) spdlog::warn("--{} counts only for --format nccl-graph", option.name);
   }
-  Inspection read = inspect_topology(arguments.operands.front(), read_settings(arguments));
+  const std::string& name = arguments.operands.front();
+  Inspection read = inspect_topology(name, read_settings(arguments), arguments.caller.held->topology(name));
   apply_faults(arguments, read.topology);
-  return print(read);
+  Answer answer{print(read)};
+  if (arguments.caller.wants_json) answer.json = summary<Format::json>(read);
+  return answer;
 }
 
 /// The search goes by every speed, so here none may be missing.
-std::string channels(const Arguments& arguments) {
+Answer channels(const Arguments& arguments) {
   return graph_xml(nccl_graphs(read_topology(arguments), read_library_options(arguments, LibraryName::nccl)));
 }
 
-constexpr auto printers = std::to_array<Named<std::string (*)(const Arguments&)>>({
+constexpr auto printers = std::to_array<Named<Answer (*)(const Arguments&)>>({
     {"table", inspected<summary<Format::table>>},
     {"json", inspected<summary<Format::json>>},
     {"csv", inspected<summary<Format::csv>>},
@@ -71,7 +74,7 @@ constexpr Option topology_format_option{format_option.name, format_option.value_
                                         "table (default), json or csv for a summary; yaml or dot for the whole graph; "
                                         "nccl-xml for a node; nccl-graph for its channels"};
 
-std::string execute(const Arguments& arguments) {
+Answer execute(const Arguments& arguments) {
   const Value format = arguments.one(topology_format_option).value_or(Value{"table"});
   return row_named(printers, format.text, "format", format.where).value(arguments);
 }

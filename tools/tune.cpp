@@ -5,6 +5,7 @@
 
 #include "sim/formats/nccl/files.h"
 #include "sim/report/tuning.h"
+#include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
 #include "tools/request.h"
@@ -37,7 +38,9 @@ Answer execute(const Arguments& arguments) {
     spdlog::warn("the plugin that reads {} comes with NCCL from {} on; with {}, use the NCCL_* settings", path->text,
                  to_string(first_with_plugin), to_string(tuning.version));
   }
-  Answer answer{report_tuning(topology, tuning, path ? std::optional{path->text} : std::nullopt, format)};
+  Answer answer = answer_of(arguments, format, [&](Format as) {
+    return report_tuning(topology, tuning, path ? std::optional{path->text} : std::nullopt, as);
+  });
   answer.file = tuner_config_text(
       tuning.config, fmt::format("For NCCL {}, {} of {}, on {}. Written by collsim tune.", to_string(tuning.version),
                                  request.library.operation, request.library.datatype, topology.name));

@@ -27,7 +27,7 @@ class Run(ProgramTest):
 
     def test_collective_and_channels_reach_the_simulation(self) -> None:
         [result] = self.answer("run", *one_switch(4), "--collective", "all-to-all", "--algorithm", "direct",
-                               "--channels", "2", "--size", "4M", "-d", "half", "-o", "max")["results"]
+                               "--channels", "2", "--size", "4M")["results"]
         self.assert_close(result["time_us"], 2 + 3 * MIB / BYTES_PER_US)
         self.assertEqual(result["transfers"], 2 * 4 * 3)
 

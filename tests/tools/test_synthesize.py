@@ -15,7 +15,8 @@ class Synthesize(ProgramTest):
         for collective in COLLECTIVES:
             with self.subTest(collective):
                 machine = [*CUT_MESH, "--ranks=6,2,3,5,7", "--degrade=3:5=0.5"]
-                made = self.answer("synthesize", *machine, f"--collective={collective}", "--root=1", "--size=16M",
+                root = ["--root=1"] if collective in ("broadcast", "reduce") else []
+                made = self.answer("synthesize", *machine, f"--collective={collective}", *root, "--size=16M",
                                    "--output=best.json")
                 self.output("verify", *machine, "--schedule=best.json")
                 time = self.time_us("run", *machine, "--schedule=best.json", "--size=16M")

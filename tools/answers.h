@@ -1,0 +1,28 @@
+// Making a command's answer from its results.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "sim/analysis/request.h"
+#include "sim/report/format.h"
+#include "sim/schedule/traffic.h"
+#include "sim/topology/topology.h"
+#include "tools/command.h"
+
+namespace collsim {
+
+/// What a page runs again, to show it moving.
+struct Rerun {
+  RunRequest request;
+  std::optional<Traffic> traffic;  ///< In place of the request's collective.
+};
+
+/// With the report in that format, and as JSON too if the caller wants that.
+Answer answer_of(const Arguments& arguments, Format format, const std::function<std::string(Format)>& report);
+
+/// The same answer, with a topology for its page to show, and perhaps a run on that.
+Answer with_scene(Answer answer, Topology topology, std::optional<Rerun> rerun = {});
+
+}  // namespace collsim
