@@ -5,6 +5,8 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "sim/core/listener.h"
+
 namespace collsim {
 namespace {
 
@@ -29,10 +31,14 @@ void on_two_plain_threads(std::size_t count, const std::function<void(std::size_
 }  // namespace
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& task) {
-  if (!uses_tbb) return on_two_plain_threads(count, task);
+  const auto do_task = [&task, listener = current_listener()](std::size_t index) {
+    const Listening as_the_caller_does{listener};
+    task(index);
+  };
+  if (!uses_tbb) return on_two_plain_threads(count, do_task);
   // By default an exception in an outer loop would cancel this one, which would then return as if it were whole.
   tbb::task_group_context context{tbb::task_group_context::isolated};
-  tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner{}, context);
+  tbb::parallel_for(std::size_t{0}, count, do_task, tbb::simple_partitioner{}, context);
 }
 
 void in_parallel(const std::function<void()>& one, const std::function<void()>& other) {
