@@ -3,6 +3,8 @@
 
 #include <optional>
 #include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "sim/core/ids.h"
@@ -29,6 +31,8 @@ class Approach {
 
   /// The first hop must also be in `first_scope`.
   void explore(DeviceId end, Scope first_scope, ArcFilter filter, const Backbone& backbone) {
+    const std::tuple search{end, first_scope, filter.number()};
+    if (std::exchange(last_search_, search) == search) return;
     if (stop_numbers_.empty()) stop_numbers_.resize(graph_.device_count());
     stops_.clear();
     steps_.clear();
@@ -74,6 +78,7 @@ class Approach {
   }
 
   const ArcGraph& graph_;
+  std::optional<std::tuple<DeviceId, Scope, int>> last_search_;
   std::vector<Stop> stops_;
   std::vector<Step> steps_;
   std::vector<int> gates_;

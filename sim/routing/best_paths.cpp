@@ -66,6 +66,9 @@ Grade BestPaths::find_direct_links(const Ends& ends, std::vector<Hop>* widest_li
 }
 
 Grade BestPaths::widest_through_forwarders(const Ends& ends, bool avoids_cpus) {
+  // A router asks whether there is a path, and then for the path.
+  Answer& answer = last_answers_[avoids_cpus ? 1 : 0];
+  if (answer.ends == ends) return answer.widest;
   const WidthForest*& forest = forests_[ArcFilter{ends.scope, avoids_cpus}.kind()];
   if (forest == nullptr) forest = &network_.width_forest(ends.scope, avoids_cpus);
 
@@ -79,6 +82,7 @@ Grade BestPaths::widest_through_forwarders(const Ends& ends, bool avoids_cpus) {
         widest = std::max(widest, std::min({out.grade, in.grade, forest->widest(out.to, in.to)}));
     }
   }
+  answer = {ends, widest};
   return widest;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Ends {
   DeviceId from = 0;
   DeviceId to = 0;
   Scope scope = Scope::all;
+
+  bool operator==(const Ends&) const = default;
 };
 
 /// Holds the paths between one pair of ends at a time. A width forest says which arcs they may use, an approach covers
@@ -72,6 +75,11 @@ class BestPaths {
     Signposts* signposts = nullptr;  ///< Null if no path does.
   };
 
+  struct Answer {
+    std::optional<Ends> ends;
+    Grade widest = no_path;
+  };
+
   Scope first_scope(DeviceId end, Scope scope) const;
   Grade find_direct_links(const Ends& ends, std::vector<Hop>* widest_links) const;
   Grade widest_through_forwarders(const Ends& ends, bool avoids_cpus);
@@ -84,6 +92,7 @@ class BestPaths {
   std::array<const WidthForest*, ArcFilter::kinds> forests_{};
   std::vector<std::unique_ptr<BackboneMap>> maps_;  ///< By filter number.
   std::size_t map_memory_ = 0;
+  std::array<Answer, 2> last_answers_;  ///< Through any forwarders, and clear of CPUs.
 
   DeviceId start_ = 0;
   int hops_ = 0;
