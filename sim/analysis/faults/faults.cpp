@@ -36,6 +36,8 @@ constexpr std::string_view way_out = "try fewer nodes, or single failures with `
 
 using Indexes = std::vector<std::size_t>;
 
+std::int64_t routing_work(const Topology& topology) { return transfers_for_a_link * std::ssize(topology.links); }
+
 bool agree(const Aftermath& a, const Aftermath& b, Tolerance tolerance) {
   const auto are_close = [](Duration x, Duration y, double share) {
     return std::max(x, y) <= std::min(x, y) * (1 + share);
@@ -57,6 +59,23 @@ bool allows_sharing(const Topology& topology, const SimulationOptions& options) 
          topology.stragglers.empty() && topology.timed_faults.empty();
 }
 
+/// A failure inside a node may borrow all its figures, but any other is at least routed.
+void require_manageable(std::span<const Failure> failures, const Topology& topology) {
+  if (failures.empty()) throw InputError{fmt::format("'{}' has no link, NIC or switch that can fail", topology.name)};
+  if (std::ssize(failures) > most_failures) {
+    throw InputError{fmt::format("'{}' has {} links, NICs and switches that can fail; the limit is {}; {}",
+                                 topology.name, failures.size(), most_failures, way_out)};
+  }
+  const std::int64_t outside = std::ranges::count_if(failures, [&](const Failure& failure) {
+    return !topology.devices[failure.device].node && !topology.devices[failure.other_end.value_or(failure.device)].node;
+  });
+  if (const std::int64_t most = most_transfers / routing_work(topology); outside > most) {
+    throw InputError{fmt::format(
+        "'{}' has {} links and switches outside its nodes that can fail; with {} links, the limit is {}; {}",
+        topology.name, outside, topology.links.size(), most, way_out)};
+  }
+}
+
 /// Finds the aftermath of each failure at one size, by simulating it or one like it.
 class Inquiry {
  public:
@@ -66,7 +85,8 @@ class Inquiry {
   }
 
   std::int64_t transfers_for(std::size_t failures) const {
-    const std::int64_t of_one = std::min(baseline_.result().transfers, most_transfers_counted) + routing_work();
+    const std::int64_t of_one =
+        std::min(baseline_.result().transfers, most_transfers_counted) + routing_work(baseline_.topology());
     return static_cast<std::int64_t>(failures) * of_one * baseline_.options().surroundings.trials;
   }
 
@@ -111,8 +131,6 @@ class Inquiry {
   }
 
  private:
-  std::int64_t routing_work() const { return transfers_for_a_link * std::ssize(baseline_.topology().links); }
-
   /// The first and the last are often mirror images, which would agree too easily. One past the middle is another part
   /// of another node.
   static std::size_t second_sample(const Indexes& members) {
@@ -204,7 +222,7 @@ class Inquiry {
   void trace(const Indexes& indexes, std::span<Colour> effects) const {
     for (const std::size_t index : indexes) effects[index] = index;
     if (baseline_.is_raced() || baseline_.topology().routing == Routing::adaptive) return;
-    const std::int64_t work = routing_work();
+    const std::int64_t work = routing_work(baseline_.topology());
     announce(work * std::ssize(indexes));
     for_each(indexes, work,
              [&](std::size_t index) { effects[index] = baseline_.footprints_after(failures_[index]).value_or(index); });
@@ -250,11 +268,7 @@ class Inquiry {
 std::vector<FaultRanking> rank_failures(const Topology& topology, const RunRequest& request,
                                         const FaultOptions& options) {
   const std::vector<Failure> failures = single_failures(topology, options.link_loss);
-  if (failures.empty()) throw InputError{fmt::format("'{}' has no link, NIC or switch that can fail", topology.name)};
-  if (std::ssize(failures) > most_failures) {
-    throw InputError{fmt::format("'{}' has {} links, NICs and switches that can fail; the limit is {}; {}",
-                                 topology.name, failures.size(), most_failures, way_out)};
-  }
+  require_manageable(failures, topology);
   std::vector<FaultRanking> rankings;
   RunRequest at_one_size = request;
   for (const Bytes size : request.sizes) {
