@@ -7,7 +7,7 @@ import random
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import measuring
@@ -40,6 +40,14 @@ class Inputs:
     def torus(self) -> str:
         return f"torus --set dimensions=6x6x{4 * self.scale}"
 
+    def ring(self) -> str:
+        """An all-gather on it has about 10,000 transfers for each unit of scale."""
+        return f"ring --set ranks={round(100 * self.scale**0.5)}"
+
+    def grid(self) -> str:
+        """Likewise."""
+        return f"grid --set dimensions=10x{round(10 * self.scale**0.5)}"
+
     def dragonfly(self) -> str:
         return f"dragonfly --set groups={4 * self.scale} --set switches_per_group=8 --set global_links=5"
 
@@ -48,10 +56,10 @@ class Inputs:
         command = [str(self.program), "topology", *self.fat_tree(313).split(), "--format=yaml"]
         return self.saved("explicit.yaml", subprocess.check_output(command, text=True))
 
-    def traffic(self) -> str:
-        """100,000 rows for each unit of scale."""
+    def traffic(self, rows_a_rank: int = 100) -> str:
+        """About 1,000 ranks for each unit of scale."""
         ranks = 24 * 42 * self.scale
-        rows = workloads.random_traffic(list(range(ranks)), ranks, 100, range(1000, 4_000_000), seed=1)
+        rows = workloads.random_traffic(list(range(ranks)), ranks, rows_a_rank, range(1000, 4_000_000), seed=1)
         return f"{self.fat_tree(42)} {self.saved('traffic.csv', rows)}"
 
     def matrix(self) -> str:
@@ -67,10 +75,8 @@ class Inputs:
         return path
 
     def schedule(self, suffix: str) -> str:
-        """About 10,000 transfers for each unit of scale."""
-        ring = f"ring --set ranks={round(100 * self.scale**0.5)}"
-        path = self.output_of(f"ring.{suffix}", f"export {ring} --collective all-gather --algorithm ring")
-        return f"{ring} --schedule {path}"
+        path = self.output_of(f"ring.{suffix}", f"export {self.ring()} --collective all-gather --algorithm ring")
+        return f"{self.ring()} --schedule {path}"
 
     def slurm_fabric(self) -> Path:
         """1,000 hosts for each unit of scale."""
@@ -95,6 +101,10 @@ class Inputs:
     def slow_log(self) -> Path:
         cluster = f"dgx-h100 --set nodes={128 * self.scale // 10} --set nics=4"
         return self.output_of("log.txt", f"run {cluster} -b 8 -e 8G --format nccl-tests")
+
+    def logs(self) -> Path:
+        """One run for each unit of scale."""
+        return self.saved("logs.txt", (EXAMPLES / "simulated-all-reduce.log").read_text() * self.scale)
 
     def numbers(self, count: int, unit: str) -> str:
         return ",".join(f"{number + 1}{unit}" for number in range(count * self.scale))
@@ -129,17 +139,13 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
                                       "--algorithm direct --size 1G",
     "run all-to-all, torus": lambda x: f"run {x.torus()} --collective all-to-all --algorithm direct --size 1G",
     "run uneven all-to-all": lambda x: f"run {x.matrix()}",
-    "run as a page": lambda x: f"run {x.fat_tree(68)} --algorithm ring --size 1G --format html",
-    "run as a Perfetto trace": lambda x: f"run {x.fat_tree(17)} --algorithm rabenseifner --size 1G --format perfetto",
     "run explicit file": lambda x: f"run {x.explicit()} --algorithm ring --size 1G",
     "compare sweep": lambda x: f"compare {x.pod(12)}",
     "compare sweep, SuperPOD": lambda x: f"compare superpod-h100 --set nodes={32 * x.scale} --library ideal",
-    "compare sweep, json": lambda x: f"compare {x.fat_tree(4)} --format json",
-    "compare score, csv": lambda x: f"compare {x.pod(12)} --score 1K,1M,1G --format csv",
+    "compare score": lambda x: f"compare {x.pod(12)} --score 1K,1M,1G --format csv",
     "explain": lambda x: f"explain {x.pod(12)}",
-    "explain, json": lambda x: f"explain {x.fat_tree(17)} --format json",
-    "explain, csv": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
-    "replay, csv": lambda x: f"replay {x.traffic()} --format csv",
+    "explain, nccl": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
+    "replay, a million rows": lambda x: f"replay {x.traffic()} --format csv",
     "replay, SimAI": lambda x: f"replay dgx-h100 {EXAMPLES / 'simai-workload.txt'} --set nodes={4 * x.scale}",
     "run, late and slow ranks": lambda x: f"run {x.pod(12, 'nccl')} --late 3=1ms --slow 9=0.5 --size 1M,1G",
     "run, fault during it": lambda x: f"run {x.pod(12, 'nccl')} --cut node1/nic0@1ms --size 1G",
@@ -149,7 +155,7 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "synthesize, grid": lambda x: f"synthesize grid --set dimensions={'10x10' if x.scale == 1 else '25x40'} "
                                   "--collective all-gather --size 1G",
     "synthesize, nodes": lambda x: f"synthesize {x.pod(3)} --size 1G",
-    "verify, json": lambda x: f"verify {x.schedule('json')}",
+    "verify": lambda x: f"verify {x.schedule('json')}",
     "run a schedule": lambda x: f"run {x.schedule('json')} --size 1G",
     "faults": lambda x: f"faults dgx-h100 --set nodes={2 * x.scale}",
     "check": lambda x: f"check dgx-h100 {x.slow_log()}",
@@ -158,14 +164,41 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "plan, search": lambda x: f"plan dgx-h100 llama-3.1-70b --set nodes={128 * x.scale // 10 // 8 * 8}",
     "topology, topology.conf": lambda x: f"topology {x.slurm_fabric()} --set node=dgx-h100",
     "topology, ibnetdiscover": lambda x: f"topology {x.ib_fabric()}",
-    "topology, table": lambda x: f"topology {x.nodes(1000)} --format table",
-    "topology, json": lambda x: f"topology {x.nodes(1000)} --format json",
-    "topology, csv": lambda x: f"topology {x.nodes(1000)} --format csv",
-    "topology, yaml": lambda x: f"topology {x.nodes(1000)} --format yaml",
-    "topology, dot": lambda x: f"topology {x.nodes(1000)} --format dot",
     "topology, explicit file": lambda x: f"topology {x.explicit()}",
-    "list": lambda x: "list",
 }
+
+TEXT = "table json csv"
+PAGES = f"{TEXT} html perfetto"
+# Each command in each of its formats, on an input where writing is as large a part of the work as it can be.
+FORMATS: dict[str, tuple[str, Callable[[Inputs], str]]] = {
+    "run": (f"{PAGES} nccl-tests", lambda x: f"{x.fat_tree(17)} --algorithm rabenseifner --size 1K,1G"),
+    "compare": (PAGES, lambda x: f"{x.fat_tree(17)} --algorithm recursive-doubling,rabenseifner --size 1G"),
+    "explain": (PAGES, lambda x: f"{x.fat_tree(17)} --algorithm rabenseifner"),
+    "replay": (PAGES, lambda x: x.traffic(rows_a_rank=5)),
+    "verify": (TEXT, lambda x: x.schedule("xml")),
+    "synthesize": (PAGES, lambda x: f"{x.grid()} --collective all-gather --size 1G"),
+    "export": ("json xml", lambda x: f"{x.ring()} --collective all-gather --algorithm ring"),
+    "tune": (TEXT, lambda x: f"dgx-h100 --set nodes={x.scale} --size 1K,1M"),
+    "plan": (f"{TEXT} html", lambda x: f"dgx-h100 llama-3.1-70b --set nodes={16 * x.scale} --set tp=8 --set pp=4 "
+                                       f"--set global_batch={64 * x.scale}"),
+    "faults": (PAGES, lambda x: f"fat-tree --set leaves={3 * x.scale} --set ranks_per_leaf=4 --set spines=2 "
+                                "--algorithm rabenseifner"),
+    "check": (f"{TEXT} html", lambda x: f"dgx-h100 {x.logs()}"),
+    "calibrate": (TEXT, lambda x: f"dgx-h100 {x.logs()} --output {x.folder / 'mine.yaml'}"),
+    "topology": (f"{TEXT} yaml dot nccl-xml nccl-graph", lambda x: x.nodes(1000)),
+    "list": (TEXT, lambda x: ""),
+}
+
+
+def commands(only: str, inputs: list[Inputs]) -> Iterator[tuple[str, list[str]]]:
+    """For each row whose name matches, its command on each of the inputs."""
+    for name, words in ROWS.items():
+        if re.search(only, name):
+            yield name, [words(x) for x in inputs]
+    for command, (formats, words) in FORMATS.items():
+        for format_name in formats.split():
+            if re.search(only, name := f"{command} as {format_name}"):
+                yield name, [f"{command} {words(x)} --format {format_name}" for x in inputs]
 
 
 def main() -> None:
@@ -176,12 +209,10 @@ def main() -> None:
     row = "{:<28}{:>9}{:>9}{:>8}{:>9}{:>9}{:>8}"
     print(f"{'':<28}{'seconds':^26}{'peak MiB':^26}\n" + row.format("", *["small", "large", "growth"] * 2))
     with tempfile.TemporaryDirectory() as folder:
-        for name, words in ROWS.items():
-            if not re.search(arguments.only, name):
-                continue
-            commands = ([str(program), *words(Inputs(program, Path(folder), scale)).split()] for scale in (1, 10))
-            small, large = (measuring.measure(["timeout", str(arguments.limit), *command], arguments.repeats)
-                            for command in commands)
+        inputs = [Inputs(program, Path(folder), scale) for scale in (1, 10)]
+        limited = ["timeout", str(arguments.limit), str(program)]
+        for name, lines in commands(arguments.only, inputs):
+            small, large = (measuring.measure([*limited, *line.split()], arguments.repeats) for line in lines)
             over = ">" if large.seconds >= arguments.limit else ""
             print(row.format(name, f"{small.seconds:.2f}", f"{over}{large.seconds:.2f}",
                              f"{over}{large.seconds / small.seconds:.0f}x", f"{small.peak_mib:.0f}",
