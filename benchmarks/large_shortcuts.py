@@ -24,6 +24,7 @@ CASES = {
                       "--degrade leaf1:spine0=0.5 --size 2G",
     "rings, slow NIC": "dgx-h100 --set nodes=60 --degrade node7/nic2=0.5 --algorithm ring --channels 16 --size 1G",
     "rings, mesh nodes": "ascend-910b-cut --set nodes=80 --algorithm multi-ring --size 1G",
+    "relays, cut torus": "torus --set dimensions=8x8x8 --cut 0:1 --collective all-to-all --algorithm direct --size 64M",
 }
 
 

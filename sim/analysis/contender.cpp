@@ -34,17 +34,12 @@ const PlannedContender::Prepared& PlannedContender::prepare(const Recipe& recipe
   return *prepared.get([&] { return std::make_unique<Prepared>(study_, recipe.plan(), observer_); });
 }
 
-const Demand& PlannedContender::demand_for(const Prepared& prepared) const {
-  return prepared.demand.get(
-      [&] { return demand_of(study_.network(), prepared.engine.schedule(), study_.request().options.seed); });
-}
-
 Scale PlannedContender::scale_for(const Recipe& recipe, Bytes size) const {
   const double factor = study_.data_in(size).value();
   if (recipe.chunks) return {factor, *recipe.chunks};
   const Prepared& prepared = prepare(recipe);
   if (prepared.stages == 1) return {factor};
-  const Demand& demand = demand_for(prepared);
+  const Demand& demand = prepared.engine.demand();
   return {factor, best_chunk_count({prepared.stages, demand.longest_latency, demand.busiest * factor})};
 }
 
@@ -58,8 +53,8 @@ Duration PlannedContender::least_time(Bytes size) const {
   const Prepared& prepared = prepare(recipe);
   const CallCost& call = prepared.engine.schedule().call;
   const Scale scale = scale_for(recipe, size);
-  return call.time_of_one(demand_for(prepared).least_time(scale.factor * call.overlapping,
-                                                          scale.chunks * call.overlapping, prepared.stages));
+  return call.time_of_one(prepared.engine.demand().least_time(scale.factor * call.overlapping,
+                                                              scale.chunks * call.overlapping, prepared.stages));
 }
 
 std::int64_t PlannedContender::work(Bytes size) const {

@@ -11,7 +11,6 @@
 
 #include "sim/analysis/study.h"
 #include "sim/core/lazy.h"
-#include "sim/cost/demand.h"
 
 namespace collsim {
 
@@ -54,11 +53,9 @@ class PlannedContender final : public Contender {
 
     int stages;
     Engine engine;
-    Lazy<Demand> demand;
   };
 
   const Prepared& prepare(const Recipe& recipe) const;
-  const Demand& demand_for(const Prepared& prepared) const;
   /// Of one call.
   Scale scale_for(const Recipe& recipe, Bytes size) const;
 

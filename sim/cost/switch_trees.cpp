@@ -12,9 +12,16 @@ SwitchTrees::SwitchTrees(const Network& network, const Schedule& schedule)
     : network_{network},
       schedule_{schedule},
       router_{network, schedule.groups(), 0, Routing::destination},
-      known_(network.topology().rank_count) {}
+      known_(network.topology().rank_count),
+      found_{schedule.parts} {}
 
 const SwitchTree& SwitchTrees::of(int part, std::int32_t send, int root) {
+  const SwitchTree*& tree = found_.at(part, send, root);
+  if (tree == nullptr) tree = &find(part, send, root);
+  return *tree;
+}
+
+const SwitchTree& SwitchTrees::find(int part, std::int32_t send, int root) {
   const Program::Send& operation = schedule_.parts[part].program->sends[send];
   const std::vector<Rank>& ranks = schedule_.parts[part].channel.ranks;
   ends_.clear();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/routing/router.h"
+#include "sim/schedule/per_root.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {
@@ -31,6 +32,7 @@ class SwitchTrees {
     std::array<SwitchTree, 2> trees;  ///< For each `Action`.
   };
 
+  const SwitchTree& find(int part, std::int32_t send, int root);
   SwitchTree grow(Rank root, std::span<const Rank> ends);
   std::string name_of(DeviceId device) const { return network_.topology().devices[device].name; }
 
@@ -39,6 +41,7 @@ class SwitchTrees {
   Router router_;
   std::vector<std::forward_list<Known>> known_;  // For each rank, those whose root it is.
   std::vector<Rank> ends_;
+  PerRoot<const SwitchTree*> found_;
 };
 
 /// Why the network's switches can't do what the schedule asks of them; empty if they can.

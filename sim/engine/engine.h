@@ -19,6 +19,7 @@ class Engine {
       : prepared_{network, std::move(schedule), settings.seed}, settings_{settings} {}
 
   const Schedule& schedule() const { return prepared_.schedule(); }
+  const Demand& demand() const { return prepared_.demand(); }
   /// What a run adds to its progress.
   std::int64_t work(Scale scale) const {
     return prepared_.census().transfers * scale.chunks * schedule().call.overlapping * settings_.surroundings.trials;

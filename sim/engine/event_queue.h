@@ -1,15 +1,14 @@
 // Events in order of time. Those of one instant come out together, in the order that they went in.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <functional>
 #include <utility>
 #include <vector>
 
 #include "sim/core/units.h"
+#include "sim/engine/heap.h"
 
 namespace collsim {
 
@@ -21,7 +20,7 @@ class EventQueue {
   void reserve(std::size_t events) { nodes_.reserve(events); }
   bool empty() const { return heap_.empty(); }
   /// Times that differ by rounding alone count as one instant, which keeps lockstep from crumbling.
-  bool has_event_by(Duration time) const { return !heap_.empty() && heap_.front().time <= time * (1 + rounding); }
+  bool has_event_by(Duration time) const { return !heap_.empty() && heap_.least().time <= time * (1 + rounding); }
 
   void push(Duration time, Event event) {
     const std::uint32_t node = new_node(event);
@@ -29,8 +28,7 @@ class EventQueue {
     if (recent.node != none && recent.time == time) {
       nodes_[recent.node].next = node;
     } else {
-      heap_.push_back({time, node});
-      std::ranges::push_heap(heap_, std::greater{});
+      heap_.push({time, node});
     }
     recent = {time, node};
   }
@@ -39,10 +37,8 @@ class EventQueue {
   /// is more than rounding, so that it never parts two events which should coincide.
   template <typename Take>
   void pop_instant(const Take& take) {
-    for (Duration instant = heap_.front().time; has_event_by(instant);) {
-      std::ranges::pop_heap(heap_, std::greater{});
-      const Chain chain = heap_.back();
-      heap_.pop_back();
+    for (Duration instant = heap_.least().time; has_event_by(instant);) {
+      const Chain chain = heap_.pop();
       instant = chain.time;
       if (Chain& recent = recent_[slot_for(instant)]; recent.time == instant) recent.node = none;
       for (std::uint32_t node = chain.node; node != none;) {
@@ -84,7 +80,7 @@ class EventQueue {
     return node;
   }
 
-  std::vector<Chain> heap_;
+  Heap<Chain> heap_;
   std::array<Chain, 1 << recent_bits> recent_{};
   std::vector<Node> nodes_;
   std::uint32_t free_ = none;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 namespace collsim {
 namespace {
@@ -95,9 +94,7 @@ std::span<const FlowId> FairShare::solve() {
   queue_disturbed();
 
   while (!queue_.empty()) {
-    std::ranges::pop_heap(queue_, std::greater{});
-    const Queued next = queue_.back();
-    queue_.pop_back();
+    const Queued next = queue_.pop();
     Resource& resource = resources_[next.resource];
     if (resource.queued_at != next.level) continue;  // It was queued again, lower.
     resource.queued_at = unlimited;
@@ -107,6 +104,14 @@ std::span<const FlowId> FairShare::solve() {
   for (const ResourceId id : settled_) resources_[id].is_settled = false;
   settled_.clear();
   return changed_;
+}
+
+std::vector<ResourceId> FairShare::never_limiting() const {
+  std::vector<ResourceId> found;
+  for (ResourceId id = 0; id < std::ssize(resources_); ++id) {
+    if (resources_[id].level == unlimited) found.push_back(id);
+  }
+  return found;
 }
 
 /// Disturbs the resources that might come to hold a loose flow. One that the flow has to itself can do so only if it is
@@ -151,8 +156,7 @@ void FairShare::queue_disturbed() {
 void FairShare::queue(ResourceId id, double level) {
   if (level >= resources_[id].queued_at) return;
   resources_[id].queued_at = level;
-  queue_.push_back({level, id});
-  std::ranges::push_heap(queue_, std::greater{});
+  queue_.push({level, id});
 }
 
 /// The rising water changes nothing on this resource below the level given.
@@ -171,7 +175,7 @@ double FairShare::next_change(const Resource& resource) {
 void FairShare::settle(ResourceId id) {
   Resource& resource = resources_[id];
   const auto must_wait = [&](double level) {
-    const bool others_first = !queue_.empty() && is_above(level, queue_.front().level);
+    const bool others_first = !queue_.empty() && is_above(level, queue_.least().level);
     if (others_first) queue(id, level);
     return others_first;
   };

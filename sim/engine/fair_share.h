@@ -8,6 +8,7 @@
 
 #include "sim/core/units.h"
 #include "sim/cost/pricer.h"
+#include "sim/engine/heap.h"
 
 namespace collsim {
 
@@ -43,6 +44,8 @@ class FairShare {
   std::span<const Use> uses(FlowId flow) const {
     return {uses_.data() + flows_[flow].first_use, flows_[flow].use_count};
   }
+  /// The resources that have held no flow so far.
+  std::vector<ResourceId> never_limiting() const;
 
  private:
   static constexpr double unlimited = std::numeric_limits<double>::infinity();
@@ -66,7 +69,7 @@ class FairShare {
     double load_held_elsewhere = 0;  ///< Of the flows that other resources hold.
     double fastest_elsewhere = 0;    ///< None of those is faster than this.
     double sharing_weight = 0;       ///< Of the flows that share what is left: those held here, and the loose ones.
-    double level = unlimited;        ///< The rate of the flows held here.
+    double level = unlimited;        ///< The rate of the flows held here, or last held.
     double queued_at = unlimited;
     std::int32_t held_count = 0;
     std::int32_t loose_count = 0;
@@ -111,7 +114,7 @@ class FairShare {
   std::vector<FlowId> started_;
   std::vector<ResourceId> disturbed_;
   std::vector<ResourceId> settled_;
-  std::vector<Queued> queue_;
+  Heap<Queued> queue_;
   std::vector<FlowId> changed_;
 };
 

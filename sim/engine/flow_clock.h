@@ -22,6 +22,7 @@ class FlowClock {
   void destroy(FlowId flow) { shares_.destroy(flow); }
   Duration latency(FlowId flow) const { return timings_[flow].latency; }
   std::span<const Use> uses(FlowId flow) const { return shares_.uses(flow); }
+  std::vector<ResourceId> never_limiting() const { return shares_.never_limiting(); }
 
   /// Its latency begins after `wait`.
   void launch(FlowId flow, Duration wait = {}) {

@@ -18,23 +18,30 @@ Inboxes::Inboxes(const Part& part, Counting counting)
   }
 }
 
+const Expr& Inboxes::count_of(std::int32_t send) const {
+  const Program::Send& operation = program_->sends[send];
+  return counting_ == Counting::arrivals ? operation.from.count : operation.to.count;
+}
+
 void Inboxes::open_inboxes(std::int32_t send, IndexRange members, int chunks) {
   const std::int32_t stride = members.size() > 1 ? 1 : 0;
   awaited_[send] = {.first_inbox = static_cast<std::int32_t>(inboxes_.size()) - stride * members.first,
                     .stride = stride,
-                    .turns = chunks * program_->steps[program_->sends[send].step].rounds};
+                    .turns = chunks * program_->steps[program_->sends[send].step].rounds,
+                    .has_equal_turns = !count_of(send).uses(Symbol::round)};
   for (int member = members.first; member < members.end; ++member) {
     open_next_turn(inboxes_.emplace_back(), send, member);
   }
 }
 
 void Inboxes::open_next_turn(Inbox& inbox, std::int32_t send, int member) {
-  const Program::Send& operation = program_->sends[send];
-  const std::int32_t rounds = program_->steps[operation.step].rounds;
-  const Expr& expected = counting_ == Counting::arrivals ? operation.from.count : operation.to.count;
-  for (; inbox.complete < awaited_[send].turns; ++inbox.complete) {
-    const std::int32_t round_now = inbox.complete < rounds ? inbox.complete : inbox.complete % rounds;
-    inbox.missing = static_cast<std::int32_t>(expected.evaluate({.self = member, .round = round_now}));
+  const Awaited& awaited = awaited_[send];
+  for (; inbox.complete < awaited.turns; ++inbox.complete) {
+    if (inbox.complete == 0 || !awaited.has_equal_turns) {
+      const std::int32_t round_now = inbox.complete % program_->steps[program_->sends[send].step].rounds;
+      inbox.expected = static_cast<std::int32_t>(count_of(send).evaluate({.self = member, .round = round_now}));
+    }
+    inbox.missing = inbox.expected;
     if (inbox.early != nobody && !early_[inbox.early].empty()) {
       inbox.missing -= early_[inbox.early].front();
       early_[inbox.early].pop_front();

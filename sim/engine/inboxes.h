@@ -21,6 +21,7 @@ class Inboxes {
   struct Inbox {
     Turn complete = 0;                   ///< Every transfer of this many turns has arrived.
     std::int32_t missing = 0;            ///< Transfers of the next turn.
+    std::int32_t expected = 0;           ///< How many that turn has in all.
     std::int32_t first_waiter = nobody;  ///< The head of a list that the caller keeps.
     std::int32_t early = nobody;         ///< Where transfers of later turns are counted.
   };
@@ -55,8 +56,10 @@ class Inboxes {
     std::int32_t first_inbox = 0;  ///< As if member 0 had one.
     std::int32_t stride = 0;       ///< 0 if there is only one receiver.
     Turn turns = 0;                ///< 0 if nothing waits for the send.
+    bool has_equal_turns = false;
   };
 
+  const Expr& count_of(std::int32_t send) const;
   void open_inboxes(std::int32_t send, IndexRange members, int chunks);
   void open_next_turn(Inbox& inbox, std::int32_t send, int member);
   void record_early(Inbox& inbox, Turn turn);

@@ -29,6 +29,9 @@ bool flows_steadily(const Part& part) {
   return !repeats && (program.waits.empty() || program.steps.size() == program.lanes.size());
 }
 
+/// Lanes that pass data on with no window can fall into a rhythm that is slower than even the harshest fold's.
+bool runs_free(const Part& part) { return part.window == 0 && !part.program->waits.empty(); }
+
 /// Whether a long pipeline keeps close to the pace that its slowest lane or busiest link allows.
 bool runs_near_limit(const Model& pipeline, Duration time, int chunks) {
   const Duration pace = pipeline.late_pace(time);
@@ -56,8 +59,8 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
   const auto is_close_to = [&](Duration limit, double gap) {
     return agree(call.time_of_one(slow->time), call.time_of_one(limit), gap);
   };
-  if (is_close_to(least, widest_gap_to_mildest) || is_close_to(loaded, widest_gap_to_load))
-    return merged((slow->time + least) / 2);
+  const bool is_bracketed = is_close_to(least, widest_gap_to_mildest) || is_close_to(loaded, widest_gap_to_load);
+  if (is_bracketed && !runs_free(task.prepared.schedule().parts.front())) return merged((slow->time + least) / 2);
 
   const bool is_vast = chunks >= shortest_worth_cutting && rival > task.settings.most_transfers_insisted_on &&
                        merger.harshest.bottlenecks() >= many_bottlenecks;
@@ -70,12 +73,11 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
 
 std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch) {
   if (!std::ranges::all_of(task.prepared.schedule().parts, flows_steadily)) return std::nullopt;
-  // Lanes with no window can fall into a rhythm that is a little slower than even the harshest fold's.
   const Part& part = task.prepared.schedule().parts.front();
   if (part.window == 0 && rival <= task.settings.most_transfers_insisted_on) return std::nullopt;
   for (const Likeness likeness : {Likeness::waits, Likeness::costs}) {
-    // A library's tree seldom keeps a link full, and that is all that the first likeness could show.
-    if (likeness == Likeness::waits && part.window > 0 && !part.program->waits.empty()) continue;
+    // The first likeness can show only that a link is kept full, which serves no tree.
+    if (likeness == Likeness::waits && !part.program->waits.empty()) continue;
     const Merger* merger = task.prepared.merger(likeness, scratch);
     // The second likeness has no fewer roles than the first.
     if (merger == nullptr) return std::nullopt;

@@ -8,7 +8,6 @@
 #include "sim/core/error.h"
 #include "sim/core/quantity_text.h"
 #include "sim/core/threads.h"
-#include "sim/cost/demand.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
@@ -35,13 +34,29 @@ void require_few_repeats(const EngineTask& task, const Schedule& job) {
   NetworkPricer pricer{network, job, task.settings.seed};
   const Duration once = simulate_every_event(job, pricer).time;
   if (once == Duration{}) return;
-  const Duration least = demand_of(network, task.prepared.schedule(), task.settings.seed).busiest * task.scale.factor;
+  const Duration least = task.prepared.demand().busiest * task.scale.factor;
   const double in_all = least / once * static_cast<double>(transfers);
   if (in_all <= most_background_transfers) return;
   throw InputError{
       fmt::format("the other traffic repeats every {} in a run of at least {}, which makes {:.0f} transfers; the limit "
                   "is {:.0f}; give it larger sizes",
                   readable(once), readable(least), in_all, most_background_transfers)};
+}
+
+/// Nothing if rates must be solved for at every instant.
+std::optional<Batching> batching_for(const EngineTask& task, const Schedule& schedule, const Pricer& pricer) {
+  const std::optional<double> steps =
+      task.settings.allows_shortcuts() ? Batching::steps_if_suited(schedule) : std::nullopt;
+  if (!steps) return std::nullopt;
+  const double depth = *steps * task.prepared.typical().legs;
+  const bool has_relays = task.prepared.has_relays();
+  // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
+  if ((pricer.adapts() && depth > 1) || (*steps > 1 && has_relays)) return std::nullopt;
+
+  // It can reorder them within one step too, and only in a large run do those chances even out.
+  const std::int64_t transfers =
+      has_relays ? task.settings.most_transfers_insisted_on : task.settings.least_transfers_cut_short;
+  return Batching{pricer.capacities(), depth, rate_changes_a_transfer * transfers};
 }
 
 }  // namespace
@@ -159,22 +174,14 @@ std::unique_ptr<Pricer> Model::pricer() const {
 }
 
 Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times) const {
-  const Preparations& prepared = task_.prepared;
   const Census census = census_of(schedule);
   require_room(census, lane_times != nullptr ? 2 : 1);
-  const EngineSettings& settings = task_.settings;
-  const Audience audience{task_.meter.reporter(census.transfers, share_of_work), settings.observer, lane_times};
+  const Audience audience{task_.meter.reporter(census.transfers, share_of_work), task_.settings.observer, lane_times};
   const std::unique_ptr<Pricer> prices = pricer();
-  const bool may_batch = settings.allows_shortcuts() && lane_times == nullptr;
-  const std::optional<double> steps = may_batch ? Batching::steps_if_suited(schedule) : std::nullopt;
-  const double depth = steps ? *steps * prepared.typical().legs : 0;
-  // The least shift in time can send a later flow another way, or reorder the queues at relays for the next step.
-  const bool is_touchy = steps && ((prices->adapts() && depth > 1) || (*steps > 1 && prepared.has_relays()));
-  if (!steps || is_touchy) return simulate_every_event(schedule, *prices, audience);
-
-  Batching batching{prices->capacities(), depth, rate_changes_a_transfer * settings.least_transfers_cut_short};
-  Outcome outcome = simulate_every_event(schedule, *prices, audience, &batching);
-  if (batching.has_begun()) outcome = {std::max(outcome.time, batching.least_time()), outcome.transfers, {"batching"}};
+  std::optional<Batching> batching = lane_times == nullptr ? batching_for(task_, schedule, *prices) : std::nullopt;
+  Outcome outcome = simulate_every_event(schedule, *prices, audience, batching ? &*batching : nullptr);
+  if (batching && batching->has_begun())
+    outcome = {std::max(outcome.time, batching->least_time()), outcome.transfers, {"batching"}};
   return outcome;
 }
 

@@ -38,6 +38,8 @@ class Observer {
   /// Bytes of a flow that never cross the resources that it was launched on. After a fault they cross `instead`; at the
   /// end, which background traffic does not wait for, they cross nothing.
   virtual void diverted(Bytes /*left*/, std::span<const Use> /*planned*/, std::span<const Use> /*instead*/) {}
+  /// Comes last, unless there are timed faults. These were no flow's bottleneck, so making them faster changes nothing.
+  virtual void never_limited(std::span<const ResourceId> /*resources*/) {}
   /// The flows of the last call end the simulation.
   virtual void drained(Duration time, std::span<const FlowId> flows) = 0;
 };

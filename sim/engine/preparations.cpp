@@ -31,6 +31,10 @@ std::unique_ptr<Pricer> Preparations::pricer() const {
   return std::make_unique<NetworkPricer>(network_, schedule_, seed_);
 }
 
+const Demand& Preparations::demand() const {
+  return demand_.get([&] { return demand_of(network_, schedule_, seed_); });
+}
+
 const TypicalTransfer& Preparations::typical() const {
   return typical_.get([&] { return typical_transfer(schedule_, *pricer()); });
 }

@@ -9,6 +9,7 @@
 #include "sim/core/lazy.h"
 #include "sim/core/random.h"
 #include "sim/cost/changing_pricer.h"
+#include "sim/cost/demand.h"
 #include "sim/cost/journeys.h"
 #include "sim/engine/shortcuts/fold.h"
 #include "sim/engine/shortcuts/lockstep.h"
@@ -33,6 +34,7 @@ class Preparations {
 
   /// The network after each timed fault.
   const Epochs& epochs() const;
+  const Demand& demand() const;
   const TypicalTransfer& typical() const;
   /// Of those sampled. A library's stages hide them.
   bool has_relays() const { return !schedule_.parts.front().carrier && typical().hops > 1; }
@@ -56,6 +58,7 @@ class Preparations {
   Seed seed_;
   Census census_;
   Lazy<Epochs> epochs_;
+  Lazy<Demand> demand_;
   Lazy<TypicalTransfer> typical_;
   Lazy<std::optional<Fold>> fold_;
   Lazy<std::optional<Fold>> priced_once_;

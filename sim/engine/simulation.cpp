@@ -1,7 +1,5 @@
 #include "sim/engine/simulation.h"
 
-#include <array>
-#include <map>
 #include <utility>
 
 #include "sim/core/error.h"
@@ -9,6 +7,7 @@
 #include "sim/engine/lanes.h"
 #include "sim/engine/tenants.h"
 #include "sim/schedule/census.h"
+#include "sim/schedule/per_root.h"
 
 namespace collsim {
 namespace {
@@ -52,7 +51,8 @@ class Simulation {
         clock_{pricer.capacities(), likely_flows, batching},
         lanes_{parts_},
         tenants_{static_cast<std::int32_t>(parts_.size()), background},
-        kept_(lanes_.size()) {
+        kept_(lanes_.size()),
+        terms_{parts_} {
     transfers_.reserve(likely_flows);
     if (audience.lane_times != nullptr) audience.lane_times->assign(lanes_.size(), {});
     if (audience.observer != nullptr) audience.observer->began(schedule, tenants_.foreground());
@@ -81,7 +81,7 @@ class Simulation {
       if (transfer_count_ >= reported_ + transfers_between_reports) report_progress();
     }
     report_progress();
-    for (FlowId flow = 0; flow < std::ssize(transfers_); ++flow) report_diversion(flow, {});
+    if (audience_.observer != nullptr) tell_observer_of_end();
     if (!lanes_.are_finished(tenants_.foreground()))
       throw InputError{"the schedule never ends: its steps wait for each other in a circle"};
     return {clock_.now(), transfer_count_};
@@ -247,6 +247,11 @@ class Simulation {
                                   steps_issued_, cause_, journey_of(transfer), transfer.turn});
   }
 
+  void tell_observer_of_end() const {
+    for (FlowId flow = 0; flow < std::ssize(transfers_); ++flow) report_diversion(flow, {});
+    if (!prices_change_) audience_.observer->never_limited(clock_.never_limiting());
+  }
+
   void on_drained(FlowId flow) {
     const Transfer& transfer = transfers_[flow];
     tenants_.add_flows(lanes_[transfer.runner].part, -1);
@@ -254,7 +259,8 @@ class Simulation {
     if (!transfer.is_kept) clock_.destroy(flow);
 
     if (transfer.kind == Kind::switch_sum && transfer.holds_lane) {
-      for (const RunnerId term : std::exchange(terms_of(transfer), {})) release(term);
+      for (const RunnerId term : terms_of(transfer)) release(term);
+      terms_of(transfer).clear();
     } else if (transfer.holds_lane) {
       release(transfer.runner);
     }
@@ -283,7 +289,7 @@ class Simulation {
   }
 
   std::vector<RunnerId>& terms_of(const Transfer& transfer) {
-    return terms_[{lanes_[transfer.runner].part, transfer.send, transfer.receiver}];
+    return terms_.at(lanes_[transfer.runner].part, transfer.send, transfer.receiver);
   }
 
   std::span<const Part> parts_;
@@ -294,12 +300,12 @@ class Simulation {
   FlowClock clock_;
   Lanes lanes_;
   Tenants tenants_;
-  std::vector<KeptFlows> kept_;                                         // For each runner.
-  std::vector<Transfer> transfers_;                                     // For each flow.
-  std::vector<Waypoint> origins_;                                       // For each flow, if prices change.
-  std::vector<std::pair<Transfer, Cause>> to_pass_on_;                  // Those with more legs to go.
-  std::map<std::array<std::int32_t, 3>, std::vector<RunnerId>> terms_;  // Of sums in the switches, so far.
-  Cause cause_;                                                         // Of whatever is being launched or delivered.
+  std::vector<KeptFlows> kept_;                         // For each runner.
+  std::vector<Transfer> transfers_;                     // For each flow.
+  std::vector<Waypoint> origins_;                       // For each flow, if prices change.
+  std::vector<std::pair<Transfer, Cause>> to_pass_on_;  // Those with more legs to go.
+  PerRoot<std::vector<RunnerId>> terms_;                // Of sums in the switches, so far.
+  Cause cause_;                                         // Of whatever is being launched or delivered.
   std::int64_t steps_issued_ = 0;
   std::int64_t transfer_count_ = 0;
   std::int64_t reported_ = 0;

@@ -9,8 +9,10 @@ namespace {
 
 constexpr unsigned bit_of(Symbol symbol) { return 1U << static_cast<unsigned>(symbol); }
 
-std::int64_t divide_down(std::int64_t a, std::int64_t b) {
-  if (b <= 0) throw std::logic_error{"a schedule divides by a number that is not above 0"};
+[[noreturn]] void refuse_divisor() { throw std::logic_error{"a schedule divides by a number that is not above 0"}; }
+
+inline std::int64_t divide_down(std::int64_t a, std::int64_t b) {
+  if (b <= 0) refuse_divisor();
   if (0 <= a && a < b) return 0;  // Most indexes don't wrap, and dividing is slow.
   return a / b - (a % b < 0 ? 1 : 0);
 }
@@ -45,7 +47,7 @@ Expr::Expr(Node node) {
 
 bool Expr::uses(Symbol symbol) const { return node_ && (node_->symbols_used & bit_of(symbol)) != 0; }
 
-std::int64_t Expr::apply(Operator op, std::int64_t a, std::int64_t b) {
+[[gnu::always_inline]] inline std::int64_t Expr::apply(Operator op, std::int64_t a, std::int64_t b) {
   switch (op) {
     case Operator::plus: return a + b;
     case Operator::minus: return a - b;

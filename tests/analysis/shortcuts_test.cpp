@@ -181,6 +181,29 @@ TEST(Shortcuts, AgreeWithEveryEventOnContendedRings) {
   EXPECT_GE(extrapolated, 1);
 }
 
+TEST(Shortcuts, AgreeWithEveryEventOnTreesWithNoWindow) {
+  int merged = 0;
+  for (const Seed seed : seeds(500)) {
+    Random random{seed};
+    const int ranks_per_leaf = 1 << random.between(3, 6);
+    Topology topology = two_level_fat_tree(random.between(1024, 2048) / ranks_per_leaf, ranks_per_leaf,
+                                           1 << random.between(1, 4), 50_GBps, 1_us);
+    vary(topology, random);
+    const Network network{topology};
+    const Collective collective = random.between(0, 1) == 0 ? Collective::all_reduce : Collective::broadcast;
+    const Plan plan = algorithm_named(collective, "double-binary-tree", {}).plan({network, working_ranks(topology)});
+    const Scale scale{std::pow(2.0, random.between(30, 36)), random.between(120, 300)};
+    const auto taken = check_both_ways(network, plan.per_byte, scale, {.seed = seed, .most_transfers_insisted_on = 0});
+    merged += static_cast<int>(std::ranges::count(taken, "merge"));
+  }
+  EXPECT_GE(merged, 1);
+}
+
+// This all-to-all on a random graph is 0.53% off in batches.
+TEST(Shortcuts, LeaveASmallRunWithRelaysUnbatched) {
+  EXPECT_THAT(check_case(306'664), testing::Not(testing::Contains("batching")));
+}
+
 TEST(Shortcuts, AgreeWithEveryEventOnWideTrees) {
   int merged = 0;
   for (const Seed seed : seeds(500)) {

@@ -39,6 +39,7 @@ std::vector<Explanation> explain(const Topology& topology, const RunRequest& req
 
   std::vector<Explanation> explanations(baselines.size());
   std::vector<ArcBytes> carried(baselines.size());
+  std::vector<std::vector<bool>> limited(baselines.size());
   in_parallel(baselines.size(), [&](std::size_t index) {
     RunRequest chosen = again;
     chosen.algorithm = baselines[index].algorithm;
@@ -48,6 +49,7 @@ std::vector<Explanation> explain(const Topology& topology, const RunRequest& req
     explanation.result = std::move(observation.result);
     explanation.library_log = std::move(observation.library_log);
     explanation.split = of_one_call(tracer.split(), explanation.result);
+    limited[index] = tracer.limited();
     carried[index] = tracer.carried();
     for (Bytes& bytes : carried[index]) bytes = bytes / explanation.result.calls;
   });
@@ -57,7 +59,7 @@ std::vector<Explanation> explain(const Topology& topology, const RunRequest& req
     const LinkUse use{network, tiers, carried[index], explanation.result.time};
     RunRequest one_size = again;
     one_size.sizes = {request.sizes[index]};
-    explanation.tiers = use.by_tier();
+    explanation.tiers = use.by_tier(limited[index]);
     explanation.upgrades = try_upgrades(topology, one_size, baselines[index], tiers, explanation.tiers);
     explanation.bottleneck = use.bottleneck(degraded_links_limit(explanation.upgrades));
     explanation.formula = formula_of(explanation.split, explanation.result.size, explanation.bottleneck.rate);

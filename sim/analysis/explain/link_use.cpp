@@ -49,7 +49,7 @@ LinkUse::LinkUse(const ArcGraph& graph, std::span<const Tier> tiers, const ArcBy
   });
 }
 
-std::vector<TierUse> LinkUse::by_tier() const {
+std::vector<TierUse> LinkUse::by_tier(const std::vector<bool>& limited) const {
   std::vector<TierUse> uses;
   uses.reserve(tiers_.size());
   for (int tier = 0; tier < std::ssize(tiers_); ++tier) uses.push_back({tier, tiers_[tier].name});
@@ -61,6 +61,7 @@ std::vector<TierUse> LinkUse::by_tier() const {
     if (link.bytes > Bytes{}) ++use.links_used;
     use.mean_use += link.use * (link.capacity / capacities[link.tier]);
     use.busiest_use = std::max(use.busiest_use, link.use);
+    use.may_limit = use.may_limit || limited[arc];
   }
   std::ranges::stable_sort(uses, std::greater{}, [](const TierUse& use) { return without_noise(use.busiest_use); });
   return uses;

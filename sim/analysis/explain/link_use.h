@@ -38,6 +38,7 @@ struct TierUse {
   std::int64_t links_used = 0;
   double mean_use = 0;  ///< Its bytes over what all its links could have carried.
   double busiest_use = 0;
+  bool may_limit = false;  ///< If not, none of its links was ever a flow's bottleneck.
 };
 
 class LinkUse {
@@ -45,8 +46,8 @@ class LinkUse {
   /// `graph` and `tiers` must outlive this.
   LinkUse(const ArcGraph& graph, std::span<const Tier> tiers, const ArcBytes& carried, Duration time);
 
-  /// Busiest first.
-  std::vector<TierUse> by_tier() const;
+  /// Busiest first. `limited` says of each arc whether it may have been a bottleneck.
+  std::vector<TierUse> by_tier(const std::vector<bool>& limited) const;
 
   /// The busiest link, and those nearly as busy. A degraded link can hold up one phase of a run and be idle in the
   /// others, so if `degraded_links_limit` the busiest of those come first.

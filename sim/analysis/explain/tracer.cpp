@@ -13,7 +13,8 @@ constexpr double rounding = 1e-9;
 
 }  // namespace
 
-Tracer::Tracer(const ArcGraph& graph) : arcs_{graph.arcs()}, carried_(arcs_.size()), step_load_(arcs_.size()) {}
+Tracer::Tracer(const ArcGraph& graph)
+    : arcs_{graph.arcs()}, carried_(arcs_.size()), limited_(arcs_.size(), true), step_load_(arcs_.size()) {}
 
 void Tracer::launched(const Launch& launch) {
   if (launch.flow >= std::ssize(flows_)) flows_.resize(launch.flow + 1);
@@ -57,6 +58,12 @@ void Tracer::diverted(Bytes left, std::span<const Use> planned, std::span<const 
   }
   for (const auto [arc, weight] : instead) {
     if (arc < std::ssize(arcs_)) carried_[arc] += left * weight;
+  }
+}
+
+void Tracer::never_limited(std::span<const ResourceId> resources) {
+  for (const ResourceId resource : resources) {
+    if (resource < std::ssize(arcs_)) limited_[resource] = false;
   }
 }
 

@@ -19,11 +19,14 @@ class Tracer : public Observer {
 
   void launched(const Launch& launch) override;
   void diverted(Bytes left, std::span<const Use> planned, std::span<const Use> instead) override;
+  void never_limited(std::span<const ResourceId> resources) override;
   void drained(Duration time, std::span<const FlowId> flows) override;
 
   /// Of the chain of flows that ended last.
   TimeSplit split() const;
   const ArcBytes& carried() const { return carried_; }
+  /// For each arc, whether it may have been some flow's bottleneck.
+  const std::vector<bool>& limited() const { return limited_; }
 
  private:
   struct Flow {
@@ -38,6 +41,7 @@ class Tracer : public Observer {
 
   std::span<const Arc> arcs_;
   ArcBytes carried_;
+  std::vector<bool> limited_;
   std::vector<Flow> flows_;
   std::vector<TimeSplit> just_drained_;
   Duration now_;

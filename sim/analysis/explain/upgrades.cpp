@@ -8,6 +8,7 @@
 #include "sim/analysis/run.h"
 #include "sim/core/names.h"
 #include "sim/core/threads.h"
+#include "sim/synthesis/synthesizer.h"
 
 namespace collsim {
 namespace {
@@ -24,6 +25,10 @@ bool joins_cut_rank(const Topology& topology, const Link& link) {
     return device < topology.rank_count && topology.devices[device].cut;
   };
   return is_cut_rank(link.a) || is_cut_rank(link.b);
+}
+
+bool has_degraded_link(const Topology& topology) {
+  return std::ranges::any_of(topology.links, [](const Link& link) { return link.health < 1 && !link.cut; });
 }
 
 void mend_cuts(Topology& topology) {
@@ -71,7 +76,7 @@ std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequ
     add_if(count <= (is_ideal ? most_channels_tried : most_library_channels_tried),
            {.kind = channels, .channels = count});
   }
-  const bool has_degraded = any_link([](const Link& link) { return link.health < 1 && !link.cut; });
+  const bool has_degraded = has_degraded_link(topology);
   const bool has_cut = any_link([&](const Link& link) { return link.cut && !joins_cut_rank(topology, link); });
   add_if(has_degraded, {repair_degraded});
   add_if(has_cut, {repair_cut});
@@ -104,6 +109,14 @@ std::optional<Upgrade> simulate_change(const Change& change, std::span<const Tie
   }
 }
 
+/// A tier that never held a flow back gains nothing by being faster, unless that leads to another plan: one that goes
+/// round slow links, or is synthesized.
+bool changes_nothing(const Change& change, const Topology& topology, const Result& baseline,
+                     std::span<const TierUse> uses) {
+  return change.kind == double_tier && !std::ranges::find(uses, change.tier, &TierUse::tier)->may_limit &&
+         !has_degraded_link(topology) && baseline.algorithm != synthesized_name;
+}
+
 /// Tiers that are equally busy hide each other: a faster one alone saves nothing.
 bool tiers_hide_each_other(const std::vector<Upgrade>& upgrades) {
   constexpr double small_saving = 0.05;
@@ -130,6 +143,10 @@ std::vector<Upgrade> try_upgrades(const Topology& topology, const RunRequest& re
     expect_runs(std::ssize(changes));
     in_parallel(changes.size(), [&](std::size_t index) {
       expect_runs(-1);  // It announces its own work.
+      if (changes_nothing(changes[index], topology, baseline, uses)) {
+        trials[index] = Upgrade{changes[index], baseline.algorithm, baseline.time};
+        return;
+      }
       // A thread that waits inside one trial must not start another, with another copy of the topology.
       in_isolation([&] { trials[index] = simulate_change(changes[index], tiers, topology, request, baseline); });
     });
