@@ -1,4 +1,3 @@
-#include <string>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -40,6 +39,12 @@ TEST(Failures, OfAStarAllStrandRanks) {
   ASSERT_EQ(ranking.stranding.size(), 5);
   EXPECT_EQ(ranking.stranding.front().aftermath.stranded.size(), 3);
   for (Rank rank = 0; rank < 4; ++rank) EXPECT_EQ(ranking.stranding[rank + 1].aftermath.stranded, std::vector{rank});
+}
+
+TEST(Failures, OfAMachineWithNoLinksAreRefused) {
+  Topology topology = unlinked_ranks(1);
+  add_device(topology, "switch");
+  EXPECT_THAT([&] { rank_failures(topology, {.sizes = {1_MiB}}); }, is_refused_with("has no link"));
 }
 
 TEST(Failures, ReroutingKeepsTheRingThatChoosingAgainReplaces) {

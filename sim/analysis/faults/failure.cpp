@@ -29,6 +29,7 @@ std::vector<Failure> single_failures(const Topology& topology, LinkLoss loss) {
       failure->cables += link.count;
     }
   }
+  if (of_links.empty()) return {};
 
   std::vector<Failure> failures;
   for (DeviceId id = topology.rank_count; id < std::ssize(topology.devices); ++id) {

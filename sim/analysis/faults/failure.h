@@ -22,7 +22,8 @@ struct Failure {
   bool spares_cables = false;  ///< Just one of them fails.
 };
 
-/// The devices first, then the links, each in the topology's order. What is cut already can't fail again.
+/// The devices first, then the links, each in the topology's order. What is cut already can't fail again, and where
+/// no link works there is nothing to lose.
 std::vector<Failure> single_failures(const Topology& topology, LinkLoss loss);
 
 Topology after(const Failure& failure, Topology topology);
