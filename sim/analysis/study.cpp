@@ -53,21 +53,11 @@ void check(const Job& job) {
 
 }  // namespace
 
-std::vector<Rank> working_ranks(const Topology& topology) {
-  std::vector<Rank> ranks;
-  for (Rank rank = 0; rank < topology.rank_count; ++rank) {
-    if (!topology.devices[rank].cut) ranks.push_back(rank);
-  }
-  if (ranks.empty()) throw InputError{"every rank is cut"};
-  return ranks;
-}
-
 Study::Study(const Network& network, const RunRequest& request)
     : network_{network},
       request_{request},
       library_{request.library.name.value_or(network.topology().library)},
-      groups_{request.participants.groups} {
-  if (groups_.empty()) groups_.push_back(working_ranks(network.topology()));
+      groups_{working_groups(network.topology(), request.participants)} {
   if (request.matrix && request.collective != Collective::all_to_all) {
     throw InputError{{"--matrix"}, "a matrix of sizes is for all-to-all only"};
   }

@@ -9,14 +9,12 @@
 #include "sim/algorithms/registry.h"
 #include "sim/analysis/request.h"
 #include "sim/analysis/result.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/bounds/bounds.h"
 #include "sim/core/lazy.h"
 #include "sim/engine/engine.h"
 
 namespace collsim {
-
-/// Those that are not cut.
-std::vector<Rank> working_ranks(const Topology& topology);
 
 /// Makes plans that are not a library's: one of our algorithms, or a schedule from a file.
 struct Planner {

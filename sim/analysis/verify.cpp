@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/analysis/study.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/routing/groups.h"
 #include "sim/routing/router.h"
 #include "sim/schedule/listing.h"
@@ -22,8 +22,7 @@ std::optional<FileFlaw> flaw_for(const StoredSchedule& stored, std::size_t group
 
 Verdict verify(const Topology& topology, const RunRequest& request) {
   const StoredSchedule& stored = *request.schedule;
-  std::vector<std::vector<Rank>> groups = request.participants.groups;
-  if (groups.empty()) groups.push_back(working_ranks(topology));
+  const std::vector<std::vector<Rank>> groups = working_groups(topology, request.participants);
   for (const std::vector<Rank>& group : groups) {
     if (std::optional<FileFlaw> flaw = flaw_for(stored, group.size())) return {std::move(flaw)};
   }

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/analysis/study.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/report/result_parts.h"
 
 namespace collsim {
@@ -42,8 +42,7 @@ std::string step_of(std::span<const Bytes> sizes) {
 }
 
 std::string banner(const Topology& topology, const RunRequest& request) {
-  std::vector<std::vector<Rank>> groups = request.participants.groups;
-  if (groups.empty()) groups.push_back(working_ranks(topology));
+  const std::vector<std::vector<Rank>> groups = working_groups(topology, request.participants);
   std::string devices;
   std::map<int, int> gpus_seen;  // By host.
   int number = 0;

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/analysis/study.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
-#include "sim/analysis/study.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/formats/rank_list.h"
 
 namespace collsim {

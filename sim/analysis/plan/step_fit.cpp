@@ -7,7 +7,7 @@
 #include "sim/analysis/fit/linear_fit.h"
 #include "sim/analysis/plan/layouts.h"
 #include "sim/analysis/plan/steps.h"
-#include "sim/analysis/study.h"
+#include "sim/analysis/working_ranks.h"
 #include "sim/topology/gpu_figures.h"
 
 namespace collsim {
