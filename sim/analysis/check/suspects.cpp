@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/analysis/check/link_filters.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/constants.h"
 
@@ -13,44 +14,42 @@ namespace collsim::checking {
 namespace {
 
 using enum Cause;
-using LinkTest = std::function<bool(const Topology&, const Link&)>;
 
-bool touches(const Topology& topology, const Link& link, DeviceKind kind) {
-  return topology.devices[link.a].kind == kind || topology.devices[link.b].kind == kind;
-}
+void set_constant(Topology& topology, const std::string& name, double value) { topology.constants[name].value = value; }
 
-bool is_scale_up(const Topology& /*topology*/, const Link& link) {
-  return link.kind == LinkKind::nvlink || link.kind == LinkKind::hccs || link.kind == LinkKind::xgmi;
-}
-
-bool is_uplink(const Topology& topology, const Link& link) {
-  return topology.devices[link.a].kind == DeviceKind::network_switch &&
-         topology.devices[link.b].kind == DeviceKind::network_switch;
-}
-
-/// From a node into the network.
-bool is_cable(const Topology& topology, const Link& link) {
-  return touches(topology, link, DeviceKind::network_switch) && !is_uplink(topology, link);
-}
-
-LinkTest links_at(std::set<DeviceId> devices) {
-  return [devices = std::move(devices)](const Topology& /*topology*/, const Link& link) {
-    return devices.contains(link.a) || devices.contains(link.b);
-  };
-}
-
-LinkTest both(const LinkTest& first, const LinkTest& second) {
-  return [=](const Topology& topology, const Link& link) { return first(topology, link) && second(topology, link); };
-}
-
-template <typename Change>
-void change_links(Topology& topology, const LinkTest& is_meant, const Change& change) {
-  for (Link& link : topology.links) {
-    if (is_meant(topology, link)) change(link);
+void scale_constants(Topology& topology, Dimension dimension, double factor) {
+  for (const ConstantInfo& constant : known_constants()) {
+    if (constant.dimension == dimension)
+      set_constant(topology, std::string{constant.name}, value_of_constant(topology, constant.name) * factor);
   }
 }
 
-void set_constant(Topology& topology, const std::string& name, double value) { topology.constants[name].value = value; }
+/// The working NICs of each of the group's nodes that has any.
+std::vector<std::vector<DeviceId>> nics_by_node(const Topology& topology, std::span<const Rank> group) {
+  std::map<int, std::vector<DeviceId>> by_node;
+  for (const Rank rank : group) {
+    if (const std::optional<int> node = topology.devices[rank].node) by_node.try_emplace(*node);
+  }
+  for (DeviceId id = 0; id < std::ssize(topology.devices); ++id) {
+    const Device& device = topology.devices[id];
+    if (device.kind == DeviceKind::nic && !device.cut && device.node && by_node.contains(*device.node))
+      by_node[*device.node].push_back(id);
+  }
+  std::vector<std::vector<DeviceId>> nodes;
+  for (auto& [node, nics] : by_node) {
+    if (!nics.empty()) nodes.push_back(std::move(nics));
+  }
+  return nodes;
+}
+
+/// The NICs from place `first` to below `end`, in some of the nodes.
+LinkFilter nics_of(std::span<const std::vector<DeviceId>> nodes, std::size_t first, std::size_t end) {
+  std::set<DeviceId> nics;
+  for (const std::vector<DeviceId>& node : nodes) {
+    for (std::size_t place = first; place < std::min(end, node.size()); ++place) nics.insert(node[place]);
+  }
+  return links_at(std::move(nics));
+}
 
 class SuspectList {
  public:
@@ -60,16 +59,7 @@ class SuspectList {
         group_{trial.request.participants.groups.front()},
         is_large_{is_large},
         is_nccl_{trial.log.library == LibraryName::nccl} {
-    std::map<int, std::vector<DeviceId>> by_node;
-    for (const Rank rank : group_) by_node[topology_.devices[rank].node.value_or(-1)];
-    for (DeviceId id = 0; id < std::ssize(topology_.devices); ++id) {
-      const Device& device = topology_.devices[id];
-      if (device.kind == DeviceKind::nic && !device.cut && device.node && by_node.contains(*device.node))
-        by_node[*device.node].push_back(id);
-    }
-    for (auto& [node, nics] : by_node) {
-      if (!nics.empty() && has_network()) nics_.push_back(std::move(nics));
-    }
+    if (has_network()) nics_ = nics_by_node(topology_, group_);
   }
 
   std::vector<Suspect> of_slowness() && {
@@ -103,8 +93,8 @@ class SuspectList {
 
   bool may_have_nvls() const { return topology_.hardware.compute_capability.value_or(90) >= 90; }
 
-  bool has_any(const LinkTest& test) const {
-    return std::ranges::any_of(topology_.links, [&](const Link& link) { return test(topology_, link); });
+  bool has_any(const LinkFilter& is_meant) const {
+    return std::ranges::any_of(topology_.links, [&](const Link& link) { return is_meant(topology_, link); });
   }
 
   template <typename Change>
@@ -128,29 +118,20 @@ class SuspectList {
     suspects_.back().settings = {setting};
   }
 
-  void add_cut(Cause cause, const LinkTest& links, const std::string& text) {
+  void add_cut(Cause cause, const LinkFilter& links, const std::string& text) {
     if (!has_any(links)) return;
     add_fixed(cause, text, [=](Topology& topology, RunRequest&) {
       change_links(topology, links, [](Link& link) { link.cut = true; });
     });
   }
 
-  void add_slowdown(Cause cause, const LinkTest& links, std::string_view what) {
+  void add_slowdown(Cause cause, const LinkFilter& links, std::string_view what) {
     if (!has_any(links)) return;
     const auto apply = [=](double strength, Topology& topology, RunRequest&) {
       change_links(topology, links, [&](Link& link) { link.health /= 1 + strength; });
       return fmt::format("{} at about {:.2g}% of the bandwidth", what, std::min(100 / (1 + strength), 99.0));
     };
     suspects_.push_back({cause, apply, Strength::slowdown});
-  }
-
-  /// The NICs from place `first` to below `end`, in some of the nodes.
-  static LinkTest nics_of(std::span<const std::vector<DeviceId>> nodes, std::size_t first, std::size_t end) {
-    std::set<DeviceId> nics;
-    for (const std::vector<DeviceId>& node : nodes) {
-      for (std::size_t place = first; place < std::min(end, node.size()); ++place) nics.insert(node[place]);
-    }
-    return links_at(std::move(nics));
   }
 
   void add_missing_nics() {
@@ -250,7 +231,7 @@ class SuspectList {
   }
 
   void add_delays() {
-    const auto to_links = [](const LinkTest& links) {
+    const auto to_links = [](const LinkFilter& links) {
       return [=](Topology& topology, Duration delay) {
         change_links(topology, links, [&](Link& link) { link.latency += delay; });
       };
@@ -273,9 +254,9 @@ class SuspectList {
   }
 
   /// What feeds the links must keep up, or it would become the limit.
-  void add_faster(Cause cause, const LinkTest& links, std::string_view whose, double factor) {
+  void add_faster(Cause cause, const LinkFilter& links, std::string_view whose, double factor) {
     if (!has_any(links)) return;
-    const LinkTest raised = [=](const Topology& topology, const Link& link) {
+    const LinkFilter raised = [=](const Topology& topology, const Link& link) {
       return is_scale_up(topology, link) == (cause == faster_links);
     };
     add_fixed(cause, fmt::format("{} links are about {} times as fast as the topology says", whose, factor),
@@ -288,13 +269,6 @@ class SuspectList {
   void add_quicker_host(double factor) {
     add_fixed(low_latency, fmt::format("the library's overheads are about {:.0f}% of the model's", 100 / factor),
               [=](Topology& topology, RunRequest&) { scale_constants(topology, Dimension::time, 1 / factor); });
-  }
-
-  static void scale_constants(Topology& topology, Dimension dimension, double factor) {
-    for (const ConstantInfo& constant : known_constants()) {
-      if (constant.dimension == dimension)
-        set_constant(topology, std::string{constant.name}, value_of_constant(topology, constant.name) * factor);
-    }
   }
 
   const Trial& trial_;
