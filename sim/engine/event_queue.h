@@ -1,4 +1,4 @@
-// Events in order of time. Those of one instant come out together, in the order that they went in.
+// Events in order of time. Those of one instant come out together, in an order that is the same in every run.
 #pragma once
 
 #include <array>

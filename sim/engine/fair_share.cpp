@@ -1,7 +1,6 @@
 #include "sim/engine/fair_share.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace collsim {
 namespace {
@@ -12,6 +11,7 @@ constexpr double rounding = 1e-12;
 constexpr std::int32_t few_users = 16;
 
 bool is_above(double a, double b) { return a > b * (1 + rounding); }
+double just_below(double level) { return level * (1 - 2 * rounding); }
 
 }  // namespace
 
@@ -168,7 +168,7 @@ double FairShare::next_change(const Resource& resource) {
   const double share = std::max(resource.capacity - resource.load_held_elsewhere, 0.0) / resource.sharing_weight;
   if (resource.held_count == 0) return share;
   // Letting flows loose goes just ahead of holding others at the same level, which would have to be done again.
-  if (is_above(share, resource.level)) return resource.level * (1 - 2 * rounding);
+  if (is_above(share, resource.level)) return just_below(resource.level);
   return resource.loose_count > 0 || is_above(resource.level, share) ? share : unlimited;
 }
 
@@ -185,7 +185,7 @@ void FairShare::settle(ResourceId id) {
   double level = fair_level(id);
   // A level that was set in this solve is final but for rounding, and chasing that could go on for ever.
   if (resource.held_count > 0 && is_above(level, resource.level) && !resource.is_settled) {
-    if (must_wait(resource.level * (1 - 2 * rounding))) return;
+    if (must_wait(just_below(resource.level))) return;
     for (const User& user : users_[id]) {
       if (flows_[user.flow].holder == id) let_loose(user.flow);
     }

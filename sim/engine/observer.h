@@ -18,7 +18,7 @@ struct Launch {
   Duration time;
   Duration latency;  ///< α and the links' latencies, which pass before it starts to drain.
   Bytes size;
-  std::span<const Use> arcs;  ///< Each resource is an ArcId. Empty for a reduction.
+  std::span<const Use> arcs;  ///< ArcIds, and past those a library's workers. Empty for a reduction.
   /// The flows that one lane issues in one step come one after another, and share this number.
   std::int64_t step = 0;
   /// The flow that it was the last to wait for, as its place in the latest call of `drained`. None at the start.
@@ -38,7 +38,7 @@ class Observer {
   /// Bytes of a flow that never cross the resources that it was launched on. After a fault they cross `instead`; at the
   /// end, which background traffic does not wait for, they cross nothing.
   virtual void diverted(Bytes /*left*/, std::span<const Use> /*planned*/, std::span<const Use> /*instead*/) {}
-  /// Comes last, unless there are timed faults. These were no flow's bottleneck, so making them faster changes nothing.
+  /// The resources that were no flow's bottleneck in this run. Comes last, and not at all if there are timed faults.
   virtual void never_limited(std::span<const ResourceId> /*resources*/) {}
   /// The flows of the last call end the simulation.
   virtual void drained(Duration time, std::span<const FlowId> flows) = 0;

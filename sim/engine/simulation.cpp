@@ -1,5 +1,6 @@
 #include "sim/engine/simulation.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/core/error.h"
@@ -39,6 +40,13 @@ struct KeptFlows {
   FlowId first = none;
 };
 
+/// How a leg sets off.
+struct Start {
+  bool holds_lane = false;
+  bool is_reduction = false;
+  Duration wait;  ///< For a late rank to join.
+};
+
 class Simulation {
  public:
   Simulation(const Schedule& schedule, Pricer& pricer, const Audience& audience, std::size_t likely_flows,
@@ -67,17 +75,7 @@ class Simulation {
         change_prices();
         continue;
       }
-      if (audience_.observer != nullptr) audience_.observer->drained(clock_.now(), drained);
-      for (std::int32_t index = 0; index < std::ssize(drained); ++index) {
-        cause_ = index;
-        on_drained(drained[index]);
-      }
-      // Only now, so that adaptive routing sees all those flows gone before it places a new one.
-      for (const auto& [transfer, cause] : to_pass_on_) {
-        begin_step(cause);
-        launch_next_leg(transfer);
-      }
-      to_pass_on_.clear();
+      on_all_drained(drained);
       if (transfer_count_ >= reported_ + transfers_between_reports) report_progress();
     }
     report_progress();
@@ -227,12 +225,6 @@ class Simulation {
     return flow;
   }
 
-  struct Start {
-    bool holds_lane = false;
-    bool is_reduction = false;
-    Duration wait;
-  };
-
   void launch(FlowId flow, const Start& start) {
     clock_.launch(flow, start.wait);
     const bool is_foreground = tenants_.add_flows(lanes_[transfers_[flow].runner].part, 1);
@@ -240,6 +232,7 @@ class Simulation {
     if (audience_.observer != nullptr) tell_observer(flow, start);
   }
 
+  /// Out of line, to keep `launch` small for the runs that nobody observes.
   [[gnu::noinline]] void tell_observer(FlowId flow, const Start& start) {
     const Transfer& transfer = transfers_[flow];
     const auto arcs = start.is_reduction ? std::span<const Use>{} : clock_.uses(flow);
@@ -250,6 +243,20 @@ class Simulation {
   void tell_observer_of_end() const {
     for (FlowId flow = 0; flow < std::ssize(transfers_); ++flow) report_diversion(flow, {});
     if (!prices_change_) audience_.observer->never_limited(clock_.never_limiting());
+  }
+
+  void on_all_drained(std::span<const FlowId> drained) {
+    if (audience_.observer != nullptr) audience_.observer->drained(clock_.now(), drained);
+    for (std::int32_t index = 0; index < std::ssize(drained); ++index) {
+      cause_ = index;
+      on_drained(drained[index]);
+    }
+    // Only now, so that adaptive routing sees all those flows gone before it places a new one.
+    for (const auto& [transfer, cause] : to_pass_on_) {
+      begin_step(cause);
+      launch_next_leg(transfer);
+    }
+    to_pass_on_.clear();
   }
 
   void on_drained(FlowId flow) {
@@ -315,9 +322,8 @@ class Simulation {
 
 Outcome simulate_every_event(const Schedule& schedule, Pricer& pricer, const Audience& audience, Batching* batching,
                              std::span<const IndexRange> background) {
-  return Simulation{schedule, pricer,    audience, static_cast<std::size_t>(census_of(schedule).most_in_flight),
-                    batching, background}
-      .run();
+  const auto likely_flows = static_cast<std::size_t>(census_of(schedule).most_in_flight);
+  return Simulation{schedule, pricer, audience, likely_flows, batching, background}.run();
 }
 
 }  // namespace collsim

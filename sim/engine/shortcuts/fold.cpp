@@ -156,9 +156,12 @@ bool can_be_folded(const Schedule& schedule, const Pricer& pricer) {
 
 std::optional<Fold> Fold::by_symmetry(const Schedule& schedule, const TransferGraph& graph) {
   // A ring or a tree needs a pass for each member between two landmarks, and its many rounds or chunks repay them.
+  constexpr int many_passes = 100;
+  constexpr int few_passes = 5;
   const Census census = census_of(schedule);
-  const bool runs_long = schedule.parts.front().program->lanes.size() > 1 || census.transfers > 100 * census.distinct;
-  const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? 100 : 5);
+  const bool runs_long =
+      schedule.parts.front().program->lanes.size() > 1 || census.transfers > many_passes * census.distinct;
+  const std::optional<Symmetry> symmetry = find_symmetry(graph, runs_long ? many_passes : few_passes);
   if (!symmetry) return std::nullopt;
   return FoldBuilder{schedule, graph, *symmetry}.build(harshest_legs(graph, symmetry->transfers));
 }
