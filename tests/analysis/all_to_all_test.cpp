@@ -33,6 +33,13 @@ TEST(AllToAllBalance, HoldsOnEveryMachineWithItsOwnNics) {
   }
 }
 
+TEST(AllToAllBalance, HoldsOnRailsOfAnyDepth) {
+  for (const auto& [nodes, radix] : {std::pair{2, 64}, {33, 64}, {7, 4}, {16, 4}, {13, 6}, {20, 8}, {24, 16}}) {
+    EXPECT_THAT(time_on("dgx-h100", nodes, {{"radix", std::to_string(radix)}}), is_bound_by(8 * 400_Gbps, 8, nodes))
+        << nodes << " nodes, radix " << radix;
+  }
+}
+
 // The nodes of the last rack have the fewest neighbours on NVLink, and so the most to send.
 TEST(AllToAllBalance, HoldsBetweenRacks) {
   for (const int nodes : {19, 30, 36, 41}) {

@@ -5,7 +5,6 @@
 #include "sim/analysis/explain/explain.h"
 #include "sim/analysis/fit/fit.h"
 #include "sim/analysis/run.h"
-#include "sim/topology/constants.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/load.h"
 #include "sim/topology/write.h"

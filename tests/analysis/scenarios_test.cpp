@@ -16,17 +16,6 @@ Result first(const std::string& scenario, const Settings& settings, RunRequest r
 // Latency is nothing beside the time that this takes.
 constexpr Bytes huge = 1024_GiB;
 
-TEST(AllToAll, IsBoundByTheNicsAloneOnRailsOfAnyDepth) {
-  const std::vector<std::array<int, 2>> shapes{{2, 64}, {33, 64}, {7, 4}, {16, 4}, {13, 6}, {20, 8}, {24, 16}};
-  for (const auto [nodes, radix] : shapes) {
-    const Settings settings{{"nodes", std::to_string(nodes)}, {"radix", std::to_string(radix)}};
-    const Result result =
-        first("dgx-h100", settings, {.collective = Collective::all_to_all, .algorithm = "direct", .sizes = {huge}});
-    EXPECT_THAT(result.time, IsCloseTo(huge * (nodes - 1) / nodes / 400_Gbps, 1e-4))
-        << nodes << " nodes, radix " << radix;
-  }
-}
-
 TEST(Ring, GoesRoundTheCutLink) {
   const RunRequest ring{.algorithm = "ring", .sizes = {huge}};
   EXPECT_THAT(first("ascend-910b-cut", {}, ring).time, IsCloseTo(first("ascend-910b", {}, ring).time));

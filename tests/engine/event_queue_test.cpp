@@ -1,5 +1,9 @@
 #include "sim/engine/event_queue.h"
 
+#include <set>
+
+#include "sim/core/random.h"
+#include "sim/engine/heap.h"
 #include "tests/support/matchers.h"
 
 namespace collsim {
@@ -9,6 +13,21 @@ std::vector<int> next_instant(EventQueue<int>& queue) {
   std::vector<int> events;
   queue.pop_instant([&](Duration /*time*/, int event) { events.push_back(event); });
   return events;
+}
+
+TEST(Heap, GivesTheLeastAsItemsComeAndGo) {
+  Random random{1};
+  Heap<int> heap;
+  std::multiset<int> sorted;
+  for (int round = 0; round < 200; ++round) {
+    for (int pushes = random.between(0, 20); pushes > 0; --pushes) heap.push(*sorted.insert(random.between(0, 50)));
+    for (int pops = random.between(0, 20); pops > 0 && !sorted.empty(); --pops) {
+      ASSERT_EQ(heap.least(), *sorted.begin());
+      ASSERT_EQ(heap.pop(), *sorted.begin());
+      sorted.erase(sorted.begin());
+    }
+    ASSERT_EQ(heap.empty(), sorted.empty());
+  }
 }
 
 TEST(EventQueue, GivesTheEventsOfOneInstantTogether) {

@@ -53,6 +53,21 @@ TEST(FairShare, LeavesUndisturbedFlowsAlone) {
   EXPECT_THAT(std::vector(changed.begin(), changed.end()), testing::ElementsAre(late));
 }
 
+// a + b <= 10 holds both to 5, well within the 8 and the 100 that each also crosses.
+TEST(FairShare, RemembersWhichResourcesEverHeldAFlow) {
+  FairShare shares{std::vector{10_GBps, 8_GBps, 100_GBps}};
+  const FlowId a = started(shares, {{0}, {1}});
+  const FlowId b = started(shares, {{0}, {2}});
+  shares.solve();
+  EXPECT_THAT(shares.never_limiting(), testing::ElementsAre(1, 2));
+
+  // With b gone, a = 8.
+  shares.stop(b);
+  shares.solve();
+  shares.stop(a);
+  EXPECT_THAT(shares.never_limiting(), testing::ElementsAre(2));
+}
+
 /// Random flows come and go. With `ties`, all capacities and weights are alike, so that many resources fill at once.
 class Churn {
  public:
