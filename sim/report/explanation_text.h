@@ -13,7 +13,7 @@ std::string explanation_text(const Topology& topology, const Explanation& explan
 
 const std::string& tier_name(const Explanation& explanation, int tier);
 
-/// What to do, such as "make the leaf - spine links twice as fast".
+/// What to do, such as "double the leaf - spine links' speed".
 std::string describe_upgrade(const Explanation& explanation, const Upgrade& upgrade);
 
 /// Whole sentences.

@@ -9,6 +9,7 @@
 
 #include "sim/core/quantity_text.h"
 #include "sim/report/result_parts.h"
+#include "sim/report/table_cells.h"
 #include "sim/report/text_table.h"
 #include "sim/topology/kinds.h"
 
@@ -58,8 +59,6 @@ std::string cut_short(std::vector<Row>& rows, std::size_t most) {
   return count > 0 ? fmt::format("and {} more\n", count) : "";
 }
 
-std::string microseconds(Duration time) { return fmt::format("{:.2f}", in_microseconds(time)); }
-
 std::string change(Duration time, const Result& healthy) {
   const double percentage = 100 * (slowdown(time, healthy) - 1);
   return fmt::format("{:+.1f}%", std::abs(percentage) < 0.05 ? 0 : percentage);
@@ -83,10 +82,10 @@ std::string answer_of(const Topology& topology, const FaultRanking& ranking) {
     text += slowdown(time, healthy) < least_slowdown_shown
                 ? fmt::format("None of {} slows it, once the algorithm is chosen again. ", among)
                 : fmt::format("The worst of {} is {}: {} us, {}. ", among, name_of(worst.failure, topology),
-                              microseconds(time), change(time, healthy));
+                              microseconds_cell(time), change(time, healthy));
   }
   return wrapped(fmt::format("{}With no failure, {} takes {} us by {}.", text, readable(healthy.size),
-                             microseconds(healthy.time), healthy.algorithm));
+                             microseconds_cell(healthy.time), healthy.algorithm));
 }
 
 std::string slowdowns_of(const Topology& topology, const FaultRanking& ranking) {
@@ -107,7 +106,7 @@ std::string slowdowns_of(const Topology& topology, const FaultRanking& ranking) 
   for (const auto& [worst, count] : rows) {
     const Result& result = *worst->aftermath.result;
     const std::optional<Duration> rerouted = worst->aftermath.rerouted;
-    table.add_row({name_of(worst->failure, topology), std::to_string(count), microseconds(result.time),
+    table.add_row({name_of(worst->failure, topology), std::to_string(count), microseconds_cell(result.time),
                    change(result.time, healthy), result.algorithm, rerouted ? change(*rerouted, healthy) : "stops"});
   }
   return '\n' + table.text() + rest;

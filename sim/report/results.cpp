@@ -9,21 +9,20 @@
 #include <fmt/core.h>
 
 #include "sim/report/result_parts.h"
+#include "sim/report/table_cells.h"
 #include "sim/report/text_table.h"
 
 namespace collsim {
 namespace {
 
-enum class ShownFor : std::uint8_t { collectives, libraries, traffic, trials, both };
+enum class ShownFor : std::uint8_t { collectives, libraries, traffic, trials, all };
 
 struct Column {
   std::string_view heading;
   std::string_view unit;
-  ShownFor shown_for = ShownFor::both;
+  ShownFor shown_for = ShownFor::all;
   std::string (*cell)(const Result&);
 };
-
-std::string decimal(double number) { return fmt::format("{:.2f}", number); }
 
 std::string likely_range(const Result& result) {
   const auto change = [&](Duration end) { return 100 * (end / result.time - 1); };
@@ -33,23 +32,20 @@ std::string likely_range(const Result& result) {
 }
 
 constexpr auto columns = std::to_array<Column>({
-    {"size", "(B)", ShownFor::both, [](const Result& result) { return json_of(result.size).dump(); }},
+    {"size", "(B)", ShownFor::all, [](const Result& result) { return json_of(result.size).dump(); }},
     {"algorithm", "", ShownFor::collectives, [](const Result& result) { return result.algorithm; }},
     {"protocol", "", ShownFor::libraries,
      [](const Result& result) { return result.protocol.empty() ? "-" : result.protocol; }},
     {"channels", "", ShownFor::libraries, [](const Result& result) { return std::to_string(result.channels); }},
-    {"time", "(us)", ShownFor::both, [](const Result& result) { return decimal(in_microseconds(result.time)); }},
-    {"p99", "(us)", ShownFor::trials,
-     [](const Result& result) { return decimal(in_microseconds(result.spread->p99)); }},
+    {"time", "(us)", ShownFor::all, [](const Result& result) { return microseconds_cell(result.time); }},
+    {"p99", "(us)", ShownFor::trials, [](const Result& result) { return microseconds_cell(result.spread->p99); }},
     {"stdev", "(us)", ShownFor::trials,
-     [](const Result& result) { return decimal(in_microseconds(result.spread->deviation)); }},
+     [](const Result& result) { return microseconds_cell(result.spread->deviation); }},
     {"likely", "(%)", ShownFor::libraries, likely_range},
-    {"algbw", "(GB/s)", ShownFor::both,
-     [](const Result& result) { return decimal(in_gigabytes_per_second(result.algorithm_bandwidth)); }},
-    {"busbw", "(GB/s)", ShownFor::collectives,
-     [](const Result& result) { return decimal(in_gigabytes_per_second(result.bus_bandwidth)); }},
+    {"algbw", "(GB/s)", ShownFor::all, [](const Result& result) { return rate_cell(result.algorithm_bandwidth); }},
+    {"busbw", "(GB/s)", ShownFor::collectives, [](const Result& result) { return rate_cell(result.bus_bandwidth); }},
     {"transfers", "", ShownFor::traffic, [](const Result& result) { return std::to_string(result.transfers); }},
-    {"of bound", "(%)", ShownFor::both,
+    {"of bound", "(%)", ShownFor::all,
      [](const Result& result) { return fmt::format("{:.1f}", 100 * share_of_bound(result)); }},
 });
 
@@ -58,7 +54,7 @@ std::string table_of(std::span<const Result> results) {
   const ShownFor kind = is_traffic(results.front()) ? ShownFor::traffic : ShownFor::collectives;
   std::vector<Column> shown;
   std::ranges::copy_if(columns, std::back_inserter(shown), [&](const Column& column) {
-    return column.shown_for == ShownFor::both || column.shown_for == kind ||
+    return column.shown_for == ShownFor::all || column.shown_for == kind ||
            (column.shown_for == ShownFor::libraries && results.front().likely) ||
            (column.shown_for == ShownFor::trials && results.front().spread);
   });

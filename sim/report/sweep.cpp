@@ -75,7 +75,7 @@ void add_records(const Json& head, const DesignOutcome& outcome, const Wishes& w
 }
 
 /// Steps compete by the time of a token, as their batches may differ.
-Offer candidate_of(const Json& record) {
+Offer offer_of(const Json& record) {
   return {.subject = subject_of(record),
           .cost = record.at("cost").get<double>(),
           .time = is_step(record) ? 1 / record.at("tokens_per_s").get<double>() : record.at("time_us").get<double>(),
@@ -84,13 +84,13 @@ Offer candidate_of(const Json& record) {
 
 void add_standings(Json& records) {
   std::vector<Json*> priced;
-  std::vector<Offer> candidates;
+  std::vector<Offer> offers;
   for (Json& record : records) {
     if (record.value("cost", Json{}).is_null()) continue;
     priced.push_back(&record);
-    candidates.push_back(candidate_of(record));
+    offers.push_back(offer_of(record));
   }
-  const std::vector<Standing> standings = standings_of(candidates);
+  const std::vector<Standing> standings = standings_of(offers);
   for (std::size_t index = 0; index < priced.size(); ++index) {
     (*priced[index])["pareto"] = standings[index].is_on_front;
     if (standings[index].is_cheapest) (*priced[index])["cheapest"] = true;

@@ -7,6 +7,7 @@
 
 #include "sim/core/quantity_text.h"
 #include "sim/report/result_parts.h"
+#include "sim/report/table_cells.h"
 #include "sim/report/text_table.h"
 
 namespace collsim {
@@ -15,7 +16,7 @@ namespace {
 /// How much longer than the bound it takes: 0.01 is 1%.
 double gap_of(const Result& result) { return result.bound > Duration{} ? result.time / result.bound - 1 : 0; }
 
-std::string percent(double share) { return fmt::format("{:.2f}%", 100 * std::max(share, 0.0)); }
+std::string fine_percent(double share) { return fmt::format("{:.2f}%", 100 * std::max(share, 0.0)); }
 
 Json record_of(const KeptSchedule& kept) {
   Json record{{"schedule", kept.description}, {"bytes", json_of(kept.size)}};
@@ -33,7 +34,7 @@ std::string sentences_of(const KeptSchedule& kept) {
   return fmt::format(
       "{} Pipelining is left to the runtime. The busiest link's load is {} over the bound; rounding the shares to a "
       "power of two lost {}.",
-      start, percent(kept.over_bound), percent(kept.rounding_loss));
+      start, fine_percent(kept.over_bound), fine_percent(kept.rounding_loss));
 }
 
 std::string text_of(const Topology& topology, const Synthesis& synthesis) {
@@ -42,9 +43,8 @@ std::string text_of(const Topology& topology, const Synthesis& synthesis) {
   std::vector<Result> results;
   for (const auto& [result, schedule] : synthesis.results) {
     results.push_back(result);
-    table.add_row({readable(result.size), fmt::format("{:.2f}", in_microseconds(result.time)),
-                   fmt::format("{:.2f}", in_gigabytes_per_second(result.algorithm_bandwidth)),
-                   fmt::format("{:.2f}", in_microseconds(result.bound)), percent(gap_of(result)), schedule});
+    table.add_row({readable(result.size), microseconds_cell(result.time), rate_cell(result.algorithm_bandwidth),
+                   microseconds_cell(result.bound), fine_percent(gap_of(result)), schedule});
   }
   const Result& largest = *std::ranges::max_element(results, {}, &Result::size);
   std::string text = preamble(topology, results) + '\n' + table.text() + '\n';

@@ -61,8 +61,8 @@ Json full_record(const Topology& topology, const TopologySummary& summary, const
     record["tiers"].push_back({{"tier", group.tier},
                                {"kind", name_of(link_kinds, group.kind)},
                                {"links", group.count},
-                               {"bandwidth_GBps", in_gigabytes_per_second(group.bandwidth)},
-                               {"latency_us", in_microseconds(group.latency)}});
+                               {"bandwidth_GBps", json_of(group.bandwidth)},
+                               {"latency_us", json_of(group.latency)}});
   }
   record["cut"] = summary.cut;
   record["degraded"] = Json::array();

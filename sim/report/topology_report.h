@@ -15,7 +15,7 @@ namespace collsim {
 /// counts.
 std::string report_topology(const Topology& topology, const Findings& findings, Format format);
 
-/// A line on what is cut and a line on what is degraded, each if there is any.
+/// A line for each kind of fault that there is, such as "cut: leaf0, leaf1".
 std::vector<std::string> describe_faults(const TopologySummary& summary);
 
 }  // namespace collsim

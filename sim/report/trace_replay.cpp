@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/report/result_parts.h"
+#include "sim/report/table_cells.h"
 #include "sim/report/text_table.h"
 
 namespace collsim {
@@ -13,8 +14,8 @@ std::string table_of(const Trace& trace, const TraceResult& replayed) {
   TextTable table{{Align::left, Align::right, Align::right}};
   table.add_row({"#", "time (us)", "(%)"});
   const auto add_row = [&](const char* name, Duration time) {
-    table.add_row({name, fmt::format("{:.2f}", in_microseconds(time)),
-                   whole > Duration{} ? fmt::format("{:.1f}", 100 * (time / whole)) : "-"});
+    table.add_row(
+        {name, microseconds_cell(time), whole > Duration{} ? fmt::format("{:.1f}", 100 * (time / whole)) : "-"});
   };
   add_row("replayed", whole);
   add_row("  compute", replayed.compute);
