@@ -1,7 +1,6 @@
 // The algorithms that a request names, planned.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>

@@ -16,7 +16,7 @@ struct Observation {
   std::vector<std::string> library_log;
 };
 
-/// Simulates every transfer of `request.algorithm`, which is not `auto`, at one size.
+/// Simulates every transfer of `request.algorithm`, which must name one algorithm, at one size.
 Observation observe(const Network& network, const RunRequest& request, Bytes size, Observer& observer);
 
 }  // namespace collsim

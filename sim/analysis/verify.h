@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
-#include <string>
 
 #include "sim/analysis/request.h"
 #include "sim/topology/topology.h"

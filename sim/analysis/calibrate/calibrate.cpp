@@ -87,14 +87,16 @@ double loss_at(std::span<const Unknown> unknowns, std::span<Curve* const> curves
 /// A link that is not yet the bottleneck gives a fit no slope to follow. So where the largest size is much slower than
 /// predicted, this tries the blame on each efficiency in turn.
 std::vector<Unknown> best_start(std::vector<Unknown> unknowns, std::span<Curve* const> curves) {
+  constexpr double least_normal_ratio = 0.87;  // Of the predicted time to the measured one.
+  constexpr double overshoot = 0.9;            // So that the link that is blamed does become the bottleneck.
   double shortfall = 1;
   for (Curve* curve : curves) shortfall = std::min(shortfall, std::exp(errors_at(unknowns, *curve).back()));
-  if (shortfall > 0.87) return unknowns;
+  if (shortfall > least_normal_ratio) return unknowns;
   std::vector<Unknown> best = unknowns;
   double least_loss = loss_at(best, curves);
   for (Unknown& unknown : unknowns) {
     if (!unknown.constant.ends_with("_efficiency")) continue;
-    const double own = std::exchange(unknown.value, unknown.expected * shortfall * 0.9);
+    const double own = std::exchange(unknown.value, unknown.expected * shortfall * overshoot);
     if (const double loss = loss_at(unknowns, curves); loss < least_loss)
       std::tie(best, least_loss) = std::pair{unknowns, loss};
     unknown.value = own;

@@ -6,14 +6,10 @@
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
+#include "sim/formats/csv_rows.h"
 
 namespace collsim {
 namespace {
-
-std::string without_margins(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return std::string{text.substr(0, text.find_last_not_of(' ') + 1)};
-}
 
 std::vector<std::string> split_values(std::string_view text) {
   std::vector<std::string> values(1);
@@ -27,7 +23,7 @@ std::vector<std::string> split_values(std::string_view text) {
       values.back() += letter;
     }
   }
-  std::ranges::transform(values, values.begin(), without_margins);
+  for (std::string& value : values) value = std::string{trimmed(value)};
   std::erase(values, "");
   return values;
 }
@@ -36,7 +32,7 @@ std::vector<std::string> split_values(std::string_view text) {
 
 Variation parse_variation(std::string_view text, const Location& where) {
   const std::size_t equals = text.find('=');
-  Variation variation{without_margins(text.substr(0, equals))};
+  Variation variation{std::string{trimmed(text.substr(0, equals))}};
   if (equals != std::string_view::npos) variation.values = split_values(text.substr(equals + 1));
   if (variation.key.empty() || variation.values.empty())
     throw InputError{where, fmt::format("'{}' is not KEY=A,B,C; write it like nodes=4,8,16", text)};

@@ -61,11 +61,11 @@ Target parse_target(std::string_view text, Timed timed, const Location& where) {
   return {wording, figure.field, figure.parse(value, where), figure.less_is_better};
 }
 
-std::vector<Standing> standings_of(std::span<const Offer> candidates) {
-  std::vector<std::size_t> order(candidates.size());
+std::vector<Standing> standings_of(std::span<const Offer> offers) {
+  std::vector<std::size_t> order(offers.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t index) {
-    return std::tuple{candidates[index].cost, candidates[index].time};
+    return std::tuple{offers[index].cost, offers[index].time};
   });
 
   struct Race {
@@ -73,15 +73,15 @@ std::vector<Standing> standings_of(std::span<const Offer> candidates) {
     bool has_cheapest = false;
   };
   std::map<std::string_view, Race> races;
-  std::vector<Standing> standings(candidates.size());
+  std::vector<Standing> standings(offers.size());
   for (const std::size_t index : order) {
-    const Offer& candidate = candidates[index];
-    Race& race = races[candidate.subject];
-    if (race.fastest == nullptr || candidate.time < race.fastest->time * (1 - least_gain)) race.fastest = &candidate;
+    const Offer& offer = offers[index];
+    Race& race = races[offer.subject];
+    if (race.fastest == nullptr || offer.time < race.fastest->time * (1 - least_gain)) race.fastest = &offer;
     standings[index] = {
-        .is_on_front = candidate.cost == race.fastest->cost && candidate.time <= race.fastest->time * (1 + least_gain),
-        .is_cheapest = candidate.meets_targets && !race.has_cheapest};
-    race.has_cheapest = race.has_cheapest || candidate.meets_targets;
+        .is_on_front = offer.cost == race.fastest->cost && offer.time <= race.fastest->time * (1 + least_gain),
+        .is_cheapest = offer.meets_targets && !race.has_cheapest};
+    race.has_cheapest = race.has_cheapest || offer.meets_targets;
   }
   return standings;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,7 +40,7 @@ struct Standing {
   bool is_cheapest = false;  ///< Of those that meet the targets; of equals, the fastest and then the first.
 };
 
-std::vector<Standing> standings_of(std::span<const Offer> candidates);
+std::vector<Standing> standings_of(std::span<const Offer> offers);
 
 /// If the purchase is written off over `years` of training without a pause.
 double cost_per_token(double cost, double years, double tokens_per_second);
