@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/schedule/count.h"
+
 namespace collsim {
 namespace {
 
@@ -12,11 +14,6 @@ struct Footprint {
 
   bool overlaps(const Footprint& other) const { return buffer == other.buffer && slots.overlaps(other.slots); }
 };
-
-template <typename Item>
-std::int32_t count(const std::vector<Item>& items) {
-  return static_cast<std::int32_t>(items.size());
-}
 
 class Builder {
  public:

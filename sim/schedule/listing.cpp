@@ -8,17 +8,13 @@
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "sim/schedule/address.h"
+#include "sim/schedule/count.h"
 #include "sim/schedule/switch_flows.h"
 
 namespace collsim {
 namespace {
 
 constexpr std::int32_t none = -1;
-
-template <typename Item>
-std::int32_t count(const std::vector<Item>& items) {
-  return static_cast<std::int32_t>(items.size());
-}
 
 std::uint64_t packed(std::int32_t high, std::int32_t low) {
   return static_cast<std::uint64_t>(high) << 32U | static_cast<std::uint32_t>(low);

@@ -3,16 +3,13 @@
 #include <map>
 #include <utility>
 
+#include "sim/schedule/count.h"
+
 namespace collsim {
 namespace {
 
 using symbols::branch;
 using symbols::self;
-
-template <typename Item>
-std::int32_t count(const std::vector<Item>& items) {
-  return static_cast<std::int32_t>(items.size());
-}
 
 /// The sends of each flow: those of one lane and step that copy the same slots from a member, or add to the same ones.
 std::vector<std::vector<std::int32_t>> flows_in(const Listing& listing, std::span<const std::int32_t> order) {
@@ -34,8 +31,12 @@ std::vector<std::vector<std::int32_t>> flows_in(const Listing& listing, std::spa
 
 /// Makes a send free, so that it only says that its member has come so far.
 Program::Send signal(Program::Send send, int member) {
-  return {{.member = member}, {.member = member},     {member, member + 1}, 0, Action::copy, false,
-          send.step,          std::move(send.payload)};
+  return {.to = {.member = member},
+          .from = {.member = member},
+          .receivers = {member, member + 1},
+          .size = 0,
+          .step = send.step,
+          .payload = std::move(send.payload)};
 }
 
 class Joiner {

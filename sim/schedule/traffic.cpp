@@ -1,5 +1,7 @@
 #include "sim/schedule/traffic.h"
 
+#include "sim/schedule/count.h"
+
 namespace collsim {
 
 Schedule schedule_of(const Traffic& traffic, const std::vector<Rank>& ranks) {
@@ -11,16 +13,14 @@ Schedule schedule_of(const Traffic& traffic, const std::vector<Rank>& ranks) {
   program.steps.reserve(traffic.size());
   program.sends.reserve(traffic.size());
   for (const TrafficFlow& flow : traffic) {
-    const auto index = static_cast<std::int32_t>(program.lanes.size());
-    const auto first_wait = static_cast<std::int32_t>(program.waits.size());
+    const std::int32_t index = count(program.lanes);
+    const std::int32_t first_wait = count(program.waits);
     for (const std::int32_t earlier : flow.after) program.waits.push_back({.send = earlier});
     const int from = member_of[flow.from];
     const int to = member_of[flow.to];
     const IndexRange just_this{index, index + 1};
     program.lanes.push_back({.members = {from, from + 1}, .steps = just_this});
-    program.steps.push_back({.waits = {first_wait, static_cast<std::int32_t>(program.waits.size())},
-                             .sends = just_this,
-                             .repeat = just_this});
+    program.steps.push_back({.waits = {first_wait, count(program.waits)}, .sends = just_this, .repeat = just_this});
     program.sends.push_back({.to = {.member = to},
                              .from = {.member = from},
                              .receivers = {to, to + 1},

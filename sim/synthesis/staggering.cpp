@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/schedule/count.h"
+
 namespace collsim::synthesis {
 namespace {
 
@@ -153,7 +155,6 @@ Program staggered(const Hops& hops, Timetable timetable, int chunks, bool evens_
                            [](const Move& move) { return std::tie(move.handling, move.hop, move.step); });
   const SlotTables tables = slot_tables(timetable.moves, chunks);
   Program program{.members = hops.members(), .slots = std::int64_t{timetable.slots} * chunks};
-  const auto count = [](const auto& items) { return static_cast<std::int32_t>(items.size()); };
   IndexRange sends;
   for (Transfers& transfers : transfers_by_step(timetable, chunks)) {
     const std::int32_t step = count(program.steps);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sim/schedule/count.h"
 #include "sim/schedule/pattern.h"
 
 namespace collsim::hccl {
@@ -31,11 +32,6 @@ void move_up(Program& program) {
 Program::Send copy_on_chip(IndexRange members, const Expr& size, std::int32_t step) {
   const Pairing itself = swap_with(self);
   return {.to = itself.to, .from = itself.from, .receivers = members, .size = size, .step = step};
-}
-
-template <typename Item>
-std::int32_t count(const std::vector<Item>& items) {
-  return static_cast<std::int32_t>(items.size());
 }
 
 /// The copy is step 0 and send 0, and in no lane yet.

@@ -6,6 +6,7 @@
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/compose.h"
+#include "sim/schedule/count.h"
 
 namespace collsim::nccl {
 
@@ -59,17 +60,15 @@ Program in_slices(const Program& whole, int slices) {
   for (const Program::Lane& lane : whole.lanes) program.lanes.push_back({lane.members, widened(lane.steps)});
   for (const Program::Step& step : whole.steps) {
     for (int slice = 0; slice < slices; ++slice) {
-      const auto index = static_cast<std::int32_t>(program.steps.size());
-      const auto first_wait = static_cast<std::int32_t>(program.waits.size());
+      const std::int32_t index = count(program.steps);
+      const std::int32_t first_wait = count(program.waits);
       const bool is_closing = index >= program.lanes.front().steps.end;
       for (const Program::Wait& wait : step.waits.of(whole.waits)) {
         for (int other = slice; other < (is_closing ? slices : slice + 1); ++other)
           program.waits.push_back({wait.send * slices + other, wait.rounds, wait.keeps_pace});
       }
-      program.steps.push_back({{first_wait, static_cast<std::int32_t>(program.waits.size())},
-                               {index, index + 1},
-                               widened(step.repeat),
-                               step.rounds});
+      program.steps.push_back(
+          {{first_wait, count(program.waits)}, {index, index + 1}, widened(step.repeat), step.rounds});
 
       Program::Send& send = program.sends.emplace_back(whole.sends[step.sends.first]);
       Payload payload = *send.payload;
