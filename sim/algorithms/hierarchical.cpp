@@ -23,7 +23,7 @@ Pattern node_all_gather(int size) {
 /// but for other counts PAT spares the folding.
 Pattern rail_all_reduce(int nodes) {
   if (std::has_single_bit(static_cast<unsigned>(nodes))) return rabenseifner_all_reduce(nodes);
-  return then(reversed(pat_all_gather(nodes), Action::reduce), pat_all_gather(nodes));
+  return there_and_back(pat_all_gather(nodes));
 }
 
 Pattern all_gather_for(const Layout& layout) {

@@ -67,7 +67,7 @@ constexpr auto registry = std::to_array<Algorithm>({
     {all_gather, "hierarchical", "along each rail, then inside each node", hierarchical_all_gather},
 
     {reduce_scatter, "ring", "each sum grows round a ring", round_rings<ring_reduce_scatter>},
-    {reduce_scatter, "direct", "to all at once", backwards_adding<direct_all_gather>},
+    {reduce_scatter, "direct", "to all at once", in_order<direct_reduce_scatter>},
     {reduce_scatter, "bruck", "..., 4, 2, 1 places round a ring", backwards_adding<bruck_all_gather>},
     {reduce_scatter, "recursive-halving", "partners swap halves", backwards_adding<recursive_doubling_all_gather>},
     {reduce_scatter, "pat", "a binomial tree for each block, nearest first", backwards_adding<pat_all_gather>},

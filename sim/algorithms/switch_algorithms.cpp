@@ -34,8 +34,6 @@ std::vector<Cluster> several_nodes(const Job& job) {
   return nodes;
 }
 
-Pattern there_and_back(const Pattern& spreading) { return pipelined(reversed(spreading, Action::reduce), spreading); }
-
 }  // namespace
 
 Plan nvls_all_reduce(const Job& job) {
@@ -43,7 +41,8 @@ Plan nvls_all_reduce(const Job& job) {
   const std::size_t nodes = nodes_of(job.network, job.group).size();
   if (nodes > 1 && nodes < job.group.size())
     throw DoesNotApply{"it works inside one NVLink domain, and these ranks span several"};
-  return checked(job, in_chunks(on_ranks(job, there_and_back(multicast_all_gather(job.size())), job.from_root()), 2));
+  const Pattern pattern = there_and_back(multicast_all_gather(job.size()), pipelined);
+  return checked(job, in_chunks(on_ranks(job, pattern, job.from_root()), 2));
 }
 
 Plan nvls_tree_all_reduce(const Job& job) {
@@ -67,7 +66,7 @@ Plan collnet_all_reduce(const Job& job) {
   const Layout layout = layout_with_guests(several_nodes(job));
   // The first node stands for the top switch: its link then carries the data once each way, like every other's.
   const Send to_all{.pairing = from_root(layout.nodes), .payload = slot(0), .in_switches = true};
-  const Pattern along_rails = there_and_back(Pattern{.members = layout.nodes}.step(to_all));
+  const Pattern along_rails = there_and_back(Pattern{.members = layout.nodes}.step(to_all), pipelined);
   const Pattern pattern =
       two_level_all_reduce(direct_all_gather(layout.node_size), along_rails, layout.guests, pipelined);
   return checked(job, in_chunks(on_ranks(job, pattern, layout.ranks), layout.node_size > 1 ? 4 : 2));

@@ -78,6 +78,10 @@ Pattern reversed(Pattern pattern, Action action) {
   return pattern;
 }
 
+Pattern there_and_back(const Pattern& spreading, Join join) {
+  return join(reversed(spreading, Action::reduce), spreading);
+}
+
 Teams strided_teams(int members, int size, int stride) {
   const Expr position = self / stride % size;
   return {.members = members, .position = position, .teammate = [=](const Expr& other) {

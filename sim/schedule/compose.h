@@ -17,6 +17,12 @@ Pattern pipelined(Pattern first, const Pattern& second);
 /// and a broadcast a reduce; with `copy`, a scatter becomes a gather.
 Pattern reversed(Pattern pattern, Action action);
 
+/// `then` or `pipelined`.
+using Join = Pattern (*)(Pattern first, const Pattern& second);
+
+/// Makes an all-reduce of an all-gather or a broadcast: the sums come in along its ways, and the results go out again.
+Pattern there_and_back(const Pattern& spreading, Join join = then);
+
 /// Divides members into teams, each of which can run a smaller pattern by itself.
 struct Teams {
   int members = 1;                                     ///< In all.

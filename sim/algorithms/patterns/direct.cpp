@@ -10,7 +10,7 @@ Pattern direct_all_gather(int p) { return Pattern{.members = p, .slots = p}.step
 
 Pattern direct_reduce_scatter(int p) { return reversed(direct_all_gather(p), Action::reduce); }
 
-Pattern direct_all_reduce(int p) { return then(direct_reduce_scatter(p), direct_all_gather(p)); }
+Pattern direct_all_reduce(int p) { return there_and_back(direct_all_gather(p)); }
 
 Pattern direct_scatter(int p) { return Pattern{.members = p, .slots = p}.step({from_root(p), slot(peer)}); }
 

@@ -22,9 +22,7 @@ Pattern doubling_all_gather(int p) {
 }  // namespace
 
 Pattern rabenseifner_all_reduce(int p) {
-  return folded_to_power_of_two(p, [](int power) {
-    return then(reversed(doubling_all_gather(power), Action::reduce), doubling_all_gather(power));
-  });
+  return folded_to_power_of_two(p, [](int power) { return there_and_back(doubling_all_gather(power)); });
 }
 
 Pattern recursive_doubling_all_reduce(int p) {

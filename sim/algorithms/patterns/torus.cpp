@@ -84,9 +84,6 @@ Pattern bucket_all_reduce(const std::vector<int>& dimensions) {
   return pattern;
 }
 
-Pattern swing_all_reduce(const std::vector<int>& dimensions) {
-  const Pattern all_gather = swing_all_gather(dimensions);
-  return then(reversed(all_gather, Action::reduce), all_gather);
-}
+Pattern swing_all_reduce(const std::vector<int>& dimensions) { return there_and_back(swing_all_gather(dimensions)); }
 
 }  // namespace collsim

@@ -57,6 +57,6 @@ Pattern tree_broadcast(const Tree& tree) {
 
 Pattern tree_reduce(const Tree& tree) { return reversed(tree_broadcast(tree), Action::reduce); }
 
-Pattern tree_all_reduce(const Tree& tree) { return pipelined(tree_reduce(tree), tree_broadcast(tree)); }
+Pattern tree_all_reduce(const Tree& tree) { return there_and_back(tree_broadcast(tree), pipelined); }
 
 }  // namespace collsim

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/schedule/compose.h"
-
 namespace collsim {
 
 using namespace symbols;

@@ -4,12 +4,9 @@
 
 #include <vector>
 
-#include "sim/schedule/pattern.h"
+#include "sim/schedule/compose.h"
 
 namespace collsim {
-
-/// `then` or `pipelined`.
-using Join = Pattern (*)(Pattern first, const Pattern& second);
 
 /// Gathers along each rail first, so that a node's links carry each block once.
 Pattern two_level_all_gather(const Pattern& node_all_gather, const Pattern& rail_all_gather);

@@ -16,10 +16,7 @@ using namespace symbols;
 namespace {
 
 /// All add into member 0, and then all read from it.
-Pattern star_all_reduce(int p) {
-  const Pattern read = Pattern{.members = p}.step({from_root(p), slot(0)});
-  return then(reversed(read, Action::reduce), read);
-}
+Pattern star_all_reduce(int p) { return there_and_back(Pattern{.members = p}.step({from_root(p), slot(0)})); }
 
 /// Members are numbered node by node, and slot i is member i's block. On one node, the rails have no steps.
 class Levels {
@@ -30,7 +27,7 @@ class Levels {
   Pattern all_reduce() const {
     if (algorithm_ == Algorithm::star) return star_all_reduce(members_);
     if (algorithm_ == Algorithm::recursive_doubling) return recursive_doubling_all_reduce(members_);
-    if (algorithm_ == Algorithm::pipeline) return then(reversed(pipeline(), Action::reduce), pipeline());
+    if (algorithm_ == Algorithm::pipeline) return there_and_back(pipeline());
     return two_level_all_reduce(direct_all_gather(node_size_), rail_all_reduce(), {}, then);
   }
 
@@ -85,7 +82,7 @@ class Levels {
   Pattern rail_all_reduce() const {
     if (algorithm_ == Algorithm::ring) return ring_all_reduce(nodes_);
     if (algorithm_ == Algorithm::rhd) return rabenseifner_all_reduce(nodes_);
-    return then(reversed(rail_all_gather(), Action::reduce), rail_all_gather());
+    return there_and_back(rail_all_gather());
   }
 
   /// Brings scattered blocks to everyone.

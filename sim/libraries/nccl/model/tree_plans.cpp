@@ -87,7 +87,7 @@ Pattern all_reduce_pattern(Algorithm algorithm, const Course& course, int heads)
     spread = pipelined(
         algorithm == Algorithm::nvls_tree ? spreading.down_trees() : spreading.through_network_switches(), spread);
   }
-  const Pattern pattern = pipelined(reversed(spread, Action::reduce), spread);
+  const Pattern pattern = there_and_back(spread, pipelined);
   return uses_nvls(algorithm) ? staged(pattern, slots(heads, item), slots(heads, item)) : pattern;
 }
 
