@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/synthesis/mending.h"
+#include "sim/synthesis/strain.h"
 
 namespace collsim::synthesis {
 namespace {

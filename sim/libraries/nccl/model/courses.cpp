@@ -1,8 +1,7 @@
-#include <algorithm>
-#include <numeric>
-#include <unordered_map>
+#include "sim/libraries/nccl/model/courses.h"
 
-#include "sim/libraries/nccl/model/plans.h"
+#include <algorithm>
+#include <unordered_map>
 
 namespace collsim::nccl {
 namespace {

@@ -3,10 +3,10 @@
 #include <unordered_map>
 
 #include "sim/algorithms/patterns/direct.h"
+#include "sim/libraries/nccl/model/kernel.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/libraries/nccl/tuning/p2p.h"
 #include "sim/schedule/builder.h"
-#include "sim/schedule/compose.h"
 
 namespace collsim::nccl {
 

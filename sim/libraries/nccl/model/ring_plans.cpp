@@ -3,6 +3,7 @@
 #include "sim/algorithms/patterns/bruck.h"
 #include "sim/algorithms/patterns/ring.h"
 #include "sim/algorithms/patterns/tree.h"
+#include "sim/libraries/nccl/model/courses.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/compose.h"

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/algorithms/patterns/direct.h"
+#include "sim/libraries/nccl/model/kernel.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/libraries/nccl/search/log.h"
 #include "sim/libraries/nccl/tuning/choice.h"

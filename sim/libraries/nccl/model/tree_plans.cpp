@@ -6,6 +6,7 @@
 #include "sim/algorithms/patterns/direct.h"
 #include "sim/algorithms/patterns/tree.h"
 #include "sim/algorithms/patterns/two_level.h"
+#include "sim/libraries/nccl/model/courses.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/compose.h"

@@ -6,7 +6,7 @@
 #include "sim/algorithms/double_binary_tree.h"
 #include "sim/algorithms/patterns/tree.h"
 #include "sim/libraries/nccl/search/channels.h"
-#include "sim/libraries/nccl/search/given_graphs.h"
+#include "sim/libraries/nccl/search/graph_dump.h"
 #include "sim/libraries/nccl/search/nodes.h"
 
 namespace collsim::nccl {

@@ -1,8 +1,8 @@
-// Between a graph file and the plan of a node, in both directions.
+// Lays the graphs of a file on a node, in place of NCCL's search.
 #pragma once
 
 #include "sim/libraries/nccl/environment/files.h"
-#include "sim/libraries/nccl/search/node_plan.h"
+#include "sim/libraries/nccl/search/packer.h"
 
 namespace collsim::nccl {
 
@@ -10,8 +10,5 @@ namespace collsim::nccl {
 /// node, and adds a warning for what had to be assumed.
 Graph fit_graph(const GraphFile& file, Algorithm algorithm, const NodePaths& paths, bool uses_network,
                 Environment& environment);
-
-/// All the graphs of a plan.
-GraphFile graph_file_of(const NodePlan& plan, const NodeGraph& node, bool uses_network);
 
 }  // namespace collsim::nccl

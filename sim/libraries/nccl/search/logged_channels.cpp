@@ -89,10 +89,7 @@ class LogFitter {
   int gpus_in(int node) const { return nodes_.plan_of(node).paths.gpu_count(); }
   bool is_whole(const Order& order, int node) const { return std::ssize(order) == gpus_in(node); }
 
-  int gpu_of(int number) const {
-    const std::span<const Rank> ranks = nodes_.survey().ranks_of(node_of(number));
-    return static_cast<int>(std::ranges::lower_bound(ranks, group_[number]) - ranks.begin());
-  }
+  int gpu_of(int number) const { return nodes_.survey().gpu_of(group_[number]); }
 
   bool is_ours(const ChannelLog::Trees& trees) const {
     const auto ranks = static_cast<int>(group_.size());

@@ -91,11 +91,7 @@ DeviceId Nodes::nic_device(int node, int nic) const {
   return nic == no_nic ? no_device : survey_.device(node, plan_of(node).paths.nics[nic].vertex);
 }
 
-Nodes::Place Nodes::place_of(Rank rank) const {
-  const int node = survey_.node_of[rank];
-  const std::span<const Rank> ranks = survey_.ranks_of(node);
-  return {node, static_cast<int>(std::ranges::lower_bound(ranks, rank) - ranks.begin())};
-}
+Nodes::Place Nodes::place_of(Rank rank) const { return {survey_.node_of[rank], survey_.gpu_of(rank)}; }
 
 bool Nodes::needs_network(Place from, Place to) const {
   const NodePaths& paths = plan_of(from.node).paths;

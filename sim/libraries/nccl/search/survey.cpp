@@ -15,8 +15,6 @@ namespace {
 constexpr int most_gpus_in_a_node = 576;
 constexpr int unseen = -1;
 
-Speed as_speed(Bandwidth rate) { return std::llround(std::clamp(rate.value() / 1e6, 1.0, 1e12)); }
-
 class Surveyor {
  public:
   Surveyor(const ArcGraph& graph, std::span<const Rank> group, std::span<const int> circles,
@@ -150,6 +148,13 @@ class Surveyor {
 };
 
 }  // namespace
+
+Speed as_speed(Bandwidth rate) { return std::llround(std::clamp(rate.value() / 1e6, 1.0, 1e12)); }
+
+int Survey::gpu_of(Rank rank) const {
+  const std::span<const Rank> ranks = ranks_of(node_of[rank]);
+  return static_cast<int>(std::ranges::lower_bound(ranks, rank) - ranks.begin());
+}
 
 Survey survey_nodes(const ArcGraph& graph, std::span<const Rank> group, std::span<const int> circles,
                     const NicFilter& nic_filter) {

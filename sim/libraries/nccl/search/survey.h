@@ -16,6 +16,8 @@ namespace collsim::nccl {
 using Speed = std::int64_t;
 
 constexpr Bandwidth as_bandwidth(Speed speed) { return Bandwidth{static_cast<double>(speed) * 1e6}; }
+/// At least 1.
+Speed as_speed(Bandwidth rate);
 
 /// NCCL's counterparts treat other makers' links as it treats NVLink.
 constexpr bool is_like_nvlink(LinkKind kind) {
@@ -68,6 +70,8 @@ struct Survey {
   std::span<const Rank> ranks_of(int node) const {
     return std::span{devices}.subspan(nodes[node].first_device, kinds[nodes[node].kind].gpus);
   }
+  /// Its vertex in its node.
+  int gpu_of(Rank rank) const;
 };
 
 /// A node is what is joined without the network. `circles` has a number for each rank of the topology: ranks share a

@@ -7,7 +7,6 @@
 
 #include "sim/core/error.h"
 #include "sim/libraries/nccl/tuning/eligibility.h"
-#include "sim/libraries/nccl/tuning/score.h"
 
 namespace collsim::nccl {
 namespace {

@@ -3,21 +3,12 @@
 
 #include <vector>
 
-#include "sim/core/units.h"
 #include "sim/libraries/nccl/environment/environment.h"
 #include "sim/libraries/nccl/search/profile.h"
 #include "sim/libraries/nccl/tuning/call.h"
+#include "sim/libraries/nccl/tuning/score.h"
 
 namespace collsim::nccl {
-
-/// The three figures are those of NCCL's own model. They rank the candidates, and predict nothing.
-struct Candidate {
-  Algorithm algorithm = Algorithm::ring;
-  Protocol protocol = Protocol::simple;
-  Duration latency;
-  Bandwidth bandwidth;
-  Duration score;
-};
 
 /// Whether a collective has algorithms to choose from. The others are sets of sends and receives.
 bool is_tuned(Collective collective);
