@@ -127,17 +127,17 @@ TEST(NcclTuning, ScoresNvlsByTheOlderFormulaBefore228) {
   EXPECT_THAT(best.bandwidth, IsCloseTo(8 * 40_GBps * 5 / 6));
 }
 
-TEST(NcclWork, TakesFewerChannelsAndThreadsForSmallCalls) {
+TEST(NcclWork, TakesFewerChannelsForSmallCalls) {
   const Profile profile = profile_of("dgx-h100", 1);
   const auto work = [&](Bytes size, Algorithm algorithm, Protocol protocol) {
     return divide_work(profile, {}, {all_reduce, size}, algorithm, protocol);
   };
-  EXPECT_THAT(work(64_KiB, Algorithm::ring, Protocol::ll), FieldsAre(2, 512, 32_KiB, 1, 8));
-  EXPECT_THAT(work(8_B, Algorithm::ring, Protocol::ll), FieldsAre(1, 96, 32_KiB, 1, 8));
-  EXPECT_THAT(work(1_GiB, Algorithm::ring, Protocol::ll128), FieldsAre(24, 640, 576'000_B, 1, 8));
-  EXPECT_THAT(work(1_GiB, Algorithm::ring, Protocol::simple), FieldsAre(24, 544, 2_MiB, 2, 4));
+  EXPECT_THAT(work(64_KiB, Algorithm::ring, Protocol::ll), FieldsAre(2, 32_KiB, 1, 8));
+  EXPECT_THAT(work(8_B, Algorithm::ring, Protocol::ll), FieldsAre(1, 32_KiB, 1, 8));
+  EXPECT_THAT(work(1_GiB, Algorithm::ring, Protocol::ll128), FieldsAre(24, 576'000_B, 1, 8));
+  EXPECT_THAT(work(1_GiB, Algorithm::ring, Protocol::simple), FieldsAre(24, 2_MiB, 2, 4));
   EXPECT_EQ(work(1_MiB, Algorithm::ring, Protocol::simple).channels, 22) << "64 cells, 3 to a channel";
-  EXPECT_THAT(work(1_GiB, Algorithm::nvls, Protocol::simple), FieldsAre(16, 640, 128_KiB, 1, 8));
+  EXPECT_THAT(work(1_GiB, Algorithm::nvls, Protocol::simple), FieldsAre(16, 128_KiB, 1, 8));
   EXPECT_EQ(work(2_MiB, Algorithm::nvls, Protocol::simple).chunk, 16_KiB);
   EXPECT_EQ(work(1_MiB, Algorithm::tree, Protocol::ll128).chunk, 9 * 1920_B)
       << "576,000 halved five times, rounded down";

@@ -84,11 +84,12 @@ constexpr auto variables = std::to_array<Variable>({
     {"NCCL_P2P_PXN_LEVEL", [](V v, E e) { e.p2p_pxn_level = static_cast<PxnLevel>(v.integer(0, 2)); }},
     {"NCCL_CROSS_NIC", [](V v, E e) { e.cross_nic = static_cast<CrossNic>(v.integer(0, 2)); }},
     {"NCCL_IB_QPS_PER_CONNECTION", [](V v, E e) { e.ib_qps_per_connection = v.integer(1, 128); }},
-    {"NCCL_IB_SPLIT_DATA_ON_QPS", [](V v, E e) { e.ib_split_data_on_qps = v.flag(); }},
     {"NCCL_IB_ADAPTIVE_ROUTING", [](V v, E e) { e.ib_adaptive_routing = v.flag(); }},
-    {"NCCL_IB_AR_THRESHOLD", [](V v, E e) { e.ib_ar_threshold = v.bytes(0); }},
     {"NCCL_SOCKET_NTHREADS", [](V v, E e) { e.socket_nthreads = v.integer(1, 16); }},
     {"NCCL_NSOCKS_PERTHREAD", [](V v, E e) { e.nsocks_perthread = v.integer(1, 64); }},
+    // These are checked, and change no time.
+    {"NCCL_IB_SPLIT_DATA_ON_QPS", [](V v, E /*e*/) { v.flag(); }},
+    {"NCCL_IB_AR_THRESHOLD", [](V v, E /*e*/) { v.bytes(0); }},
 });
 
 /// Names that blog posts give, and what to use instead.

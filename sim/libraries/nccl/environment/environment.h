@@ -64,9 +64,7 @@ struct Environment {
   CrossNic cross_nic = CrossNic::if_faster;
 
   int ib_qps_per_connection = 1;
-  bool ib_split_data_on_qps = false;
   std::optional<bool> ib_adaptive_routing;  ///< By default, on for InfiniBand and off for RoCE.
-  Bytes ib_ar_threshold = 8192_B;
   std::optional<int> socket_nthreads;
   std::optional<int> nsocks_perthread;
 
@@ -77,6 +75,7 @@ struct Environment {
   std::vector<std::string> warnings;  ///< One for each variable that was given and has no effect.
 
   bool allows_pxn() const { return version.has_pxn() && !pxn_disable; }
+  bool wants_collnet(int nodes) const { return collnet_enable && nodes > 1 && nodes >= collnet_node_threshold; }
   /// The TCP streams of one connection.
   int socket_streams() const { return socket_nthreads.value_or(1) * nsocks_perthread.value_or(1); }
 };

@@ -13,6 +13,10 @@ enum class Algorithm : std::uint8_t { tree, ring, collnet_direct, collnet_chain,
 
 enum class Protocol : std::uint8_t { ll, ll128, simple };
 
+constexpr bool uses_nvls(Algorithm algorithm) {
+  return algorithm == Algorithm::nvls || algorithm == Algorithm::nvls_tree;
+}
+
 /// How far apart two devices of a node are, nearest first.
 enum class PathType : std::uint8_t {
   loc,  ///< The same device.

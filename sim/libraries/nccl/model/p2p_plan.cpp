@@ -148,13 +148,12 @@ Plan p2p_plan(const Blueprint& blueprint) {
     const auto channel_of = [grid, places, part, pool = profile.p2p_channels](int sender, int receiver) {
       return (grid->first_channel((*places)[sender], (*places)[receiver]) + part) % pool;
     };
-    const KernelShape shape{Crew::p2p,
-                            blueprint.protocol,
-                            static_cast<double>(blueprint.channels) / parts,
-                            static_cast<int>(program->lanes.size()),
-                            1,
-                            blueprint.collective == Collective::all_to_all,
-                            channel_of};
+    const KernelShape shape{.crew = Crew::p2p,
+                            .protocol = blueprint.protocol,
+                            .blocks = static_cast<double>(blueprint.channels) / parts,
+                            .lanes = static_cast<int>(program->lanes.size()),
+                            .has_incast = blueprint.collective == Collective::all_to_all,
+                            .p2p_channel = channel_of};
     plan.per_byte.parts.push_back({.program = program,
                                    .channel = channel,
                                    .size = 1_B * slots_per_byte / parts,

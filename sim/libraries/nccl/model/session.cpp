@@ -80,14 +80,19 @@ class NcclSession final : public Session {
 
   /// It runs on all the channels, with the protocol that NCCL's own choice has at that size.
   Recipe adopt(std::string_view algorithm, const Plan& plan, Bytes size) const override {
-    Recipe recipe = recipes(size).front();
-    const Protocol protocol = row_named(protocol_names, recipe.protocol, "protocol", {}).value;
+    const std::string protocol_name = recipes(size).front().protocol;
+    const Protocol protocol = row_named(protocol_names, protocol_name, "protocol", {}).value;
     const int channels = order_.channels.value_or(profile().channels);
     const auto equipped = [this, &plan, protocol, channels] {
       const double blocks = std::max(channels / static_cast<double>(plan.per_byte.parts.size()), 1.0);
       return with_call_cost(carried_by({Crew::whole, protocol, blocks}, plan), channels);
     };
-    return {std::string{algorithm}, recipe.protocol, channels, {}, 0, equipped, span(), "an algorithm that NCCL lacks"};
+    return {.algorithm = std::string{algorithm},
+            .protocol = protocol_name,
+            .channels = channels,
+            .plan = equipped,
+            .span = span(),
+            .unmeasured = "an algorithm that NCCL lacks"};
   }
 
   std::vector<std::string> warnings() const override {
@@ -164,7 +169,12 @@ class NcclSession final : public Session {
       return with_call_cost(carried_by({.blocks = static_cast<double>(environment().version.most_channels())}, plan),
                             1);
     };
-    return {"copy", std::string{name_of(protocol_names, Protocol::simple)}, 1, 1, 0, copy, span(), "a single GPU"};
+    return {.algorithm = "copy",
+            .protocol = std::string{name_of(protocol_names, Protocol::simple)},
+            .chunks = 1,
+            .plan = copy,
+            .span = span(),
+            .unmeasured = "a single GPU"};
   }
 
   Plan carried_by(const KernelShape& shape, Plan plan) const {

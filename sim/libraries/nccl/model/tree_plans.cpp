@@ -77,8 +77,6 @@ Pattern staged(const Pattern& pattern, const Payload& in, const Payload& out) {
   return pipelined(pipelined(Pattern{blank}.step(local_copy(in)), pattern), Pattern{blank}.step(local_copy(out)));
 }
 
-bool uses_nvls(Algorithm algorithm) { return algorithm == Algorithm::nvls || algorithm == Algorithm::nvls_tree; }
-
 Pattern all_reduce_pattern(Algorithm algorithm, const Course& course, int heads) {
   const Spreading spreading{course, heads};
   Pattern spread = algorithm == Algorithm::collnet_chain ? spreading.down_trees()

@@ -50,9 +50,7 @@ struct Communicator::State {
         logged{environment.log ? std::optional{fit_log(*environment.log, nodes, group, environment.warnings)}
                                : std::nullopt},
         channels{lay_out_channels(nodes.plans(), static_cast<int>(group.size()), nodes.size(), environment, logged)} {
-    const bool wants_collnet =
-        environment.collnet_enable && nodes.size() > 1 && nodes.size() >= environment.collnet_node_threshold;
-    if (wants_collnet && !channels.profile.has_collnet()) {
+    if (environment.wants_collnet(nodes.size()) && !channels.profile.has_collnet()) {
       environment.warnings.emplace_back(
           "NCCL_COLLNET_ENABLE=1 has no effect: it needs RDMA, and switches that sum (--set sharp=true)");
     }

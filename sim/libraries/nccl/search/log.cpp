@@ -11,6 +11,7 @@ namespace collsim::nccl {
 namespace {
 
 constexpr int nobody = -1;
+constexpr int most_ranks_shown = 20;
 
 /// NCCL's number for each rank of the group.
 std::vector<int> numbers_of(std::span<const Rank> group) {
@@ -35,9 +36,9 @@ void add_patterns(const Profile& profile, std::vector<std::string>& lines) {
 }
 
 /// The start of a ring, from NCCL's rank 0.
-std::string ring_text(const Communicator& communicator, int channel, int most_ranks, const std::vector<int>& numbers) {
+std::string ring_text(const Communicator& communicator, int channel, const std::vector<int>& numbers) {
   const Profile& profile = communicator.profile();
-  const int shown = std::min(most_ranks, profile.ranks);
+  const int shown = std::min(most_ranks_shown, profile.ranks);
   std::vector<int> ring;
   for (int node = 0; std::ssize(ring) < shown; node = (node + 1) % profile.nodes) {
     for (const Rank rank : communicator.passage(Algorithm::ring, channel, node).gpus) {
@@ -62,7 +63,7 @@ std::string tree_text(const Communicator& communicator, int channel, const std::
 
 }  // namespace
 
-std::vector<std::string> log_lines(const Communicator& communicator, int most_ranks) {
+std::vector<std::string> log_lines(const Communicator& communicator) {
   const Profile& profile = communicator.profile();
   const std::vector<int> numbers = numbers_of(communicator.group());
   std::vector<std::string> lines;
@@ -70,8 +71,8 @@ std::vector<std::string> log_lines(const Communicator& communicator, int most_ra
   std::string trees = "Trees";
   std::map<int, std::string> tree_texts;
   for (int channel = 0; channel < profile.channels; ++channel) {
-    lines.push_back(fmt::format("Channel {:02}/{:02} : {}", channel, profile.channels,
-                                ring_text(communicator, channel, most_ranks, numbers)));
+    lines.push_back(
+        fmt::format("Channel {:02}/{:02} : {}", channel, profile.channels, ring_text(communicator, channel, numbers)));
     std::string& text = tree_texts[communicator.original_of(channel)];
     if (text.empty()) text = tree_text(communicator, channel, numbers);
     trees += fmt::format(" [{}] {}", channel, text);

@@ -111,9 +111,7 @@ NodePlan::NodePlan(const NodeGraph& node, const Machine& machine, Environment& e
   if (environment.nvls_enable && environment.version.has(Algorithm::nvls))
     nvls = given_or(Algorithm::nvls, nvls_graph(paths, uses_network));
 
-  const bool wants_collnet =
-      environment.collnet_enable && uses_network && node_count >= environment.collnet_node_threshold;
-  if (!wants_collnet || !reaches_sharp(node, paths)) return;
+  if (!environment.wants_collnet(node_count) || !reaches_sharp(node, paths)) return;
   collnet_chain = given_or_searched(Algorithm::collnet_chain, {Figure::plain_tree, true, ring.size(), ring.size()});
   if (node.gpus <= most_collnet_gpus) collnet_direct = given_or(Algorithm::collnet_direct, collnet_direct_graph(paths));
 }

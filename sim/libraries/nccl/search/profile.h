@@ -24,7 +24,7 @@ const auto& graph_for(const Graphs& graphs, Algorithm algorithm) {
   if (algorithm == Algorithm::ring) return graphs.ring;
   if (algorithm == Algorithm::collnet_direct) return graphs.collnet_direct;
   if (algorithm == Algorithm::collnet_chain) return graphs.collnet_chain;
-  return algorithm == Algorithm::nvls || algorithm == Algorithm::nvls_tree ? graphs.nvls : graphs.tree;
+  return uses_nvls(algorithm) ? graphs.nvls : graphs.tree;
 }
 
 struct Profile {

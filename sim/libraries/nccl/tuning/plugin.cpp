@@ -34,8 +34,7 @@ const TunerRule* matching_rule(const TunerConfig& config, const Profile& profile
 /// Whether some data types or operations rule it out.
 bool is_choosy(const TunerRule& rule) {
   const Algorithm algorithm = rule.choice.algorithm;
-  return rule.collective != Collective::all_gather &&
-         (algorithm == Algorithm::nvls || algorithm == Algorithm::nvls_tree || algorithm == Algorithm::pat);
+  return rule.collective != Collective::all_gather && (uses_nvls(algorithm) || algorithm == Algorithm::pat);
 }
 
 void append(std::vector<TunerRule>& rules, std::vector<TunerRule> more, const char* remark) {

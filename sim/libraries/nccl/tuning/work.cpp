@@ -33,9 +33,9 @@ class Divider {
         heads_(profile.graph_of(algorithm).routes) {}
 
   Work work(int channels) const {
-    const int existing = is_nvls() ? profile_.nvls_channels : profile_.channels;
+    const int existing = uses_nvls(algorithm_) ? profile_.nvls_channels : profile_.channels;
     const int wanted = channels > 0 ? std::min(channels, existing) : wanted_channels();
-    Work work{.channels = channels_with_work(wanted), .threads = threads(wanted)};
+    Work work{.channels = channels_with_work(wanted)};
     Bytes chunk = slot();
     if (is_simple_ring() && !has_root(call_.collective)) {
       chunk = 4 * slot();
@@ -47,7 +47,6 @@ class Divider {
   }
 
  private:
-  bool is_nvls() const { return algorithm_ == Algorithm::nvls || algorithm_ == Algorithm::nvls_tree; }
   bool is_simple_ring() const { return algorithm_ == Algorithm::ring && protocol_ == Protocol::simple; }
 
   int most_threads() const {
@@ -64,7 +63,7 @@ class Divider {
   }
 
   int wanted_channels() const {
-    if (is_nvls()) return profile_.nvls_channels;
+    if (uses_nvls(algorithm_)) return profile_.nvls_channels;
     return static_cast<int>(std::clamp<double>(call_.size / (per_thread() * most_threads()), 1, profile_.channels));
   }
 
@@ -76,14 +75,6 @@ class Divider {
                        (protocol_ == Protocol::ll ? 4 : 1) / (minor <= 28 ? 2 : 1);
     const double cells = std::max(1.0, std::ceil(call_.size / cell));
     return static_cast<int>(std::ceil(cells / std::ceil(cells / wanted)));
-  }
-
-  int threads(int channels) const {
-    if (algorithm_ == Algorithm::tree || algorithm_ == Algorithm::pat || is_nvls()) return 640;
-    int count = most_threads();
-    while (call_.size < per_thread() * channels * count && count % 128 == 0) count /= 2;
-    // One more warp does the ring's signalling.
-    return std::max(96, count + (is_simple_ring() ? 32 : 0));
   }
 
   Bytes slot() const {

@@ -1,4 +1,4 @@
-// How NCCL divides a collective among channels, threads, chunks and slices.
+// How NCCL divides a collective among channels, chunks and slices.
 #pragma once
 
 #include "sim/core/units.h"
@@ -20,7 +20,6 @@ constexpr double payload_share(Protocol protocol) {
 /// Sizes are of payload.
 struct Work {
   int channels = 1;  ///< The first so many get work, in about equal parts.
-  int threads = 0;   ///< Of each channel.
   Bytes chunk;       ///< The most that one step moves. A ring's last loop shrinks its chunks to share what is left.
   int slices_per_chunk = 1;
   int slices_in_flight = buffer_slots;  ///< A short slice still takes its whole slots.
