@@ -1,7 +1,5 @@
 #include "sim/bounds/exact_partition.h"
 
-#include <algorithm>
-
 #include "sim/bounds/min_cut.h"
 #include "sim/routing/components.h"
 

@@ -76,17 +76,21 @@ class Tally {
     const Bytes slot_size = schedule_.parts[round.part].slot_size();
     for_each_journey(schedule_, round.part, send, round.member, round.number,
                      [&](const Journey& journey, std::int64_t slots) {
-                       ++looked_at_;
-                       Duration latency;
-                       for_each_leg(pricer_, journey, [&](const Leg& leg) {
-                         const Delay delay = add_leg(leg, slot_size * static_cast<double>(slots), round.times);
-                         if (leg.holds_lane) keep_extremes(slowest_of_round_, {delay, delay});
-                         if (leg.holds_lane)
-                           demand_.shortest_latency = std::min(demand_.shortest_latency, delay.latency);
-                         latency += leg.latency;
-                       });
-                       demand_.longest_latency = std::max(demand_.longest_latency, latency);
+                       add_journey(journey, slot_size * static_cast<double>(slots), round.times);
                      });
+  }
+
+  void add_journey(const Journey& journey, Bytes size, int times) {
+    ++looked_at_;
+    Duration latency;
+    for_each_leg(pricer_, journey, [&](const Leg& leg) {
+      const Delay delay = add_leg(leg, size, times);
+      latency += leg.latency;
+      if (!leg.holds_lane) return;
+      keep_extremes(slowest_of_round_, {delay, delay});
+      demand_.shortest_latency = std::min(demand_.shortest_latency, delay.latency);
+    });
+    demand_.longest_latency = std::max(demand_.longest_latency, latency);
   }
 
   /// Where adaptive routing will go is not known yet, so only the arcs that every best path has are counted.

@@ -29,7 +29,7 @@ struct Arc {
 /// The links that a route may use.
 enum class Scope : std::uint8_t {
   all,
-  scale_up,  ///< NVLink and HCCS.
+  scale_up,  ///< NVLink, HCCS and xGMI.
   host,      ///< Scale-up links, and all others inside a node.
   fabric,    ///< The rest: links of network switches, and links between nodes.
 };

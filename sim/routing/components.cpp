@@ -1,5 +1,7 @@
 #include "sim/routing/components.h"
 
+#include <vector>
+
 #include <boost/pending/disjoint_sets.hpp>
 
 namespace collsim {

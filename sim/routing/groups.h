@@ -22,7 +22,7 @@ using HubOf = std::function<std::optional<int>(DeviceId)>;
 /// order. The work follows the group, however large the network is.
 Lists<Rank> joined_sets(const ArcGraph& graph, std::span<const Rank> group, Scope scope, const HubOf& hub_of);
 
-/// Splits `group` into the sets that NVLink or HCCS joins, directly or through ranks of the group. A rank with no such
+/// Splits `group` into the sets that scale-up links join, directly or through ranks of the group. A rank with no such
 /// link is a set of its own. The sets keep the group's order.
 Lists<Rank> scale_up_domains(const Network& network, std::span<const Rank> group);
 /// Those of each group in turn.

@@ -2,7 +2,6 @@
 // link or size.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "sim/schedule/payload.h"

@@ -35,7 +35,7 @@ struct Program {
     Action action = Action::copy;
     bool in_switches = false;
     std::int32_t step = 0;
-    std::shared_ptr<const Payload> payload;  ///< For the verifier alone. Plain traffic has none.
+    std::shared_ptr<const Payload> payload;  ///< Which slots; not for timing. Plain traffic has none.
 
     bool is_switch_sum() const { return in_switches && action == Action::reduce; }
     /// In the switches, `self` is the root of a tree, and these are the members at the ends of its branches.

@@ -58,7 +58,7 @@ class Synthesizer {
   /// At least one, the most promising first. A library adds `overhead` to each step.
   std::vector<Candidate> candidates(Bytes size, Duration overhead = {}) const;
   Plan plan(const ScheduleDesign& design) const;
-  /// In a few words, such as "18 packed trees in 64 chunks".
+  /// In a few words, such as "18 packed trees, as a pipeline of 64 chunks, in 69 steps".
   std::string describe(const ScheduleDesign& design) const;
   LinkLoad busiest_link(const ScheduleDesign& design) const;
 

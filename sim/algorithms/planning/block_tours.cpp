@@ -68,7 +68,7 @@ std::vector<int> BlockTours::possible_neighbours(std::span<const Rank> ranks, in
 }
 
 LegGraph BlockTours::legs_among(std::span<const Rank> ranks) {
-  std::vector<std::pair<int, Stride>> legs;
+  std::vector<std::pair<int, TourLeg>> legs;
   for (int from = 0; from < std::ssize(ranks); ++from) {
     for (const int to : possible_neighbours(ranks, from)) {
       if (to == from) continue;

@@ -32,7 +32,7 @@ class BlockTours {
   const Network& network_;
   Router router_;
   RankMap<int> stops_;  ///< Each rank's place in the block in hand.
-  using Shape = std::tuple<std::vector<Terminals>, std::vector<int>, std::vector<Stride>>;
+  using Shape = std::tuple<std::vector<Terminals>, std::vector<int>, std::vector<TourLeg>>;
   std::map<Shape, std::vector<Tour>> known_;
 };
 

@@ -1,12 +1,16 @@
 #include "sim/algorithms/planning/blocks.h"
 
 #include <unordered_map>
+#include <vector>
 
 #include "sim/routing/groups.h"
 #include "sim/routing/neighbourhoods.h"
 
 namespace collsim {
+namespace {
 
+/// Reorders `group`, no more than it must, so that the ranks under any one switch are together: those of a node, of a
+/// leaf, of a pod.
 std::vector<Rank> in_order_of_closeness(const Network& network, std::span<const Rank> group) {
   // Gathering the sets of each height in turn leaves those of every lower height in one piece.
   Lists<Rank> sets = joined_sets(network, group, Scope::all, [](DeviceId /*device*/) { return std::nullopt; });
@@ -18,6 +22,8 @@ std::vector<Rank> in_order_of_closeness(const Network& network, std::span<const 
   }
   return sets.items();
 }
+
+}  // namespace
 
 Blocks find_blocks(const Network& network, std::span<const Rank> group) {
   const Neighbourhoods& neighbourhoods = network.neighbourhoods();

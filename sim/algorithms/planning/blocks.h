@@ -2,17 +2,12 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "sim/core/ids.h"
 #include "sim/routing/lists.h"
 #include "sim/routing/network.h"
 
 namespace collsim {
-
-/// Reorders `group`, no more than it must, so that the ranks under any one switch are together: those of a node, of a
-/// leaf, of a pod.
-std::vector<Rank> in_order_of_closeness(const Network& network, std::span<const Rank> group);
 
 /// A block is what is joined without the fabric: as a rule a node, but also an NVLink rack or a whole torus. Cuts don't
 /// split a block.

@@ -27,7 +27,7 @@ class RingPairs {
   /// Says whether it found one. Its legs are then counted as used in both directions.
   bool add_cycle() {
     std::vector<double> limits;
-    for (const Stride& leg : graph_.items()) {
+    for (const TourLeg& leg : graph_.items()) {
       if (limits.empty() || limits.back() != strain_of(leg)) limits.push_back(strain_of(leg));
     }
     if (!cycles_.empty() && use_up_the_last_legs(std::ranges::min(limits))) return true;
@@ -44,23 +44,23 @@ class RingPairs {
   }
 
  private:
-  std::ptrdiff_t number_of(const Stride& leg) const { return &leg - graph_.items().data(); }
-  double strain_of(const Stride& leg) const { return leg.strain(loads_[number_of(leg)] + 1); }
+  std::ptrdiff_t number_of(const TourLeg& leg) const { return &leg - graph_.items().data(); }
+  double strain_of(const TourLeg& leg) const { return leg.strain(loads_[number_of(leg)] + 1); }
 
-  const Stride* leg_between(int from, int to) const {
-    const auto leg = std::ranges::lower_bound(graph_[from], to, {}, &Stride::to);
+  const TourLeg* leg_between(int from, int to) const {
+    const auto leg = std::ranges::lower_bound(graph_[from], to, {}, &TourLeg::to);
     return leg != graph_[from].end() && leg->to == to ? &*leg : nullptr;
   }
 
   /// The two directions of a leg may take different routes, and both must do.
-  bool is_under(double limit, int from, const Stride& leg) const {
+  bool is_under(double limit, int from, const TourLeg& leg) const {
     return strain_of(leg) <= limit && strain_of(*leg_between(leg.to, from)) <= limit;
   }
 
   Lists<int> neighbours_under(double limit) const {
     return {static_cast<std::size_t>(graph_.size()), [&](const auto& add) {
               for (int from = 0; from < graph_.size(); ++from) {
-                for (const Stride& leg : graph_[from]) {
+                for (const TourLeg& leg : graph_[from]) {
                   if (is_under(limit, from, leg)) add(from, leg.to);
                 }
               }

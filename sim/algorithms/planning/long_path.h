@@ -14,8 +14,8 @@ namespace collsim {
 /// (Pósa, 1976), which moves the end; such turns are steered toward a stop not yet visited, and at last to the start.
 class LongPath {
  public:
-  /// `neighbours` go both ways. The search ends when it has used up `budget`, which it counts
-  /// down by one for each stop that it moves or looks at.
+  /// `neighbours` go both ways. The search ends when it has used up `budget`, which it counts down by one for each
+  /// stop that it moves or looks at.
   LongPath(const Lists<int>& neighbours, std::int64_t& budget);
 
   bool is_cycle() const;

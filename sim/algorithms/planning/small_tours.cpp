@@ -35,7 +35,7 @@ class Attempt {
     std::vector<double> limits;
     for (int from = 0; from < graph_.size(); ++from) {
       strains_[from].fill(unusable);
-      for (const Stride& leg : graph_[from])
+      for (const TourLeg& leg : graph_[from])
         limits.push_back(strains_[from][leg.to] = leg.strain(loads_[from][leg.to] + 1));
     }
     std::optional<Tour> tour = under_lowest_limit(std::move(limits), [&](double limit) { return find_tour(limit); });
@@ -71,7 +71,7 @@ class Attempt {
     ways_out_ = {};
     ways_in_ = {};
     for (int from = 0; from < graph_.size(); ++from) {
-      for (const Stride& leg : graph_[from]) {
+      for (const TourLeg& leg : graph_[from]) {
         if (strains_[from][leg.to] > limit) continue;
         ways_out_[from] |= only(leg.to);
         ways_in_[leg.to] |= only(from);
@@ -141,7 +141,7 @@ double least_possible_strain(const LegGraph& graph, std::span<const Terminals> t
     const auto leaving =
         std::ranges::count_if(terminals, [&](Terminals ends) { return ends.are_closed() || ends.last != stop; });
     std::vector<double> strains;
-    for (const Stride& leg : graph[stop]) {
+    for (const TourLeg& leg : graph[stop]) {
       for (int tours = 1; tours <= leaving; ++tours) strains.push_back(leg.strain(tours));
     }
     if (strains.empty()) continue;

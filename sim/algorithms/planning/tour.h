@@ -26,19 +26,19 @@ struct Terminals {
 };
 
 /// A way from one stop to another that needs no relay.
-struct Stride {
+struct TourLeg {
   int to = 0;
   Bandwidth capacity;
 
   /// Seconds a byte, for each of `tours` that share the leg. The worst strain on any leg sets the pace of them all.
   double strain(int tours) const { return tours / capacity.value(); }
-  friend bool operator<(const Stride& a, const Stride& b) {
+  friend bool operator<(const TourLeg& a, const TourLeg& b) {
     return a.to != b.to ? a.to < b.to : a.capacity < b.capacity;
   }
 };
 
 /// The legs from each stop, in order of where they lead. Each has a leg back.
-using LegGraph = Lists<Stride>;
+using LegGraph = Lists<TourLeg>;
 
 inline Tour plain_tour(int stops) {
   Tour tour(stops);

@@ -42,7 +42,7 @@ struct Flaw {
   std::optional<std::int32_t> transfer;  ///< In a listing, the one that goes wrong.
 };
 
-/// Such as "member 3, step 1, round 4: slot 2 of the output gets member 5's contribution twice".
+/// Such as "member 3, step 1, round 4: output slot 2 gets member 5's contribution twice".
 std::string describe(const Flaw& flaw);
 
 }  // namespace collsim

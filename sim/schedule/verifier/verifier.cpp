@@ -1,6 +1,7 @@
 #include "sim/schedule/verifier/verifier.h"
 
 #include <algorithm>
+#include <compare>
 #include <map>
 #include <set>
 
@@ -19,6 +20,14 @@ struct Message {
   Action action = Action::copy;
   std::vector<std::pair<Address, Sum>> slots;
   std::shared_ptr<const Knowledge> knowledge;
+};
+
+struct DeliveryKey {
+  std::int32_t send = 0;
+  std::int32_t round = 0;
+  std::int32_t receiver = 0;
+
+  auto operator<=>(const DeliveryKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// What one round of one send brings to one member.
@@ -78,14 +87,12 @@ class Execution {
   }
 
  private:
-  using DeliveryKey = std::array<std::int32_t, 3>;  // Send, round, receiver.
-
   bool is_done(const Runner& runner) const { return runner.cursor.step == program_.lanes[runner.lane].steps.end; }
   Moment moment_of(std::int32_t step, std::int32_t round_now) const {
     return {program_.steps[step].repeat.first, round_now, step};
   }
   std::int64_t expected_count(const DeliveryKey& key) const {
-    return program_.sends[key[0]].from.count.evaluate({.self = key[2], .round = key[1]});
+    return program_.sends[key.send].from.count.evaluate({.self = key.receiver, .round = key.round});
   }
 
   /// The deliveries that the runner's step waits for, and that it has not had yet.
@@ -105,7 +112,8 @@ class Execution {
     const Delivery& delivery = deliveries_[key];
     const std::int64_t expected = expected_count(key);
     if (expected == 0) return true;
-    return receiving_lanes_[key[0]][key[1]] == runner.lane ? delivery.arrived >= expected : delivery.opened != nullptr;
+    return receiving_lanes_[key.send][key.round] == runner.lane ? delivery.arrived >= expected
+                                                                : delivery.opened != nullptr;
   }
 
   bool try_step(std::int32_t id) {
@@ -120,13 +128,13 @@ class Execution {
       Delivery& delivery = deliveries_[key];
       if (delivery.opened) learn(runner.knowledge, *delivery.opened);
       std::ranges::move(std::exchange(delivery.unopened, {}), std::back_inserter(messages));
-      runner.rounds_had[key[0]] = key[1] + 1;
+      runner.rounds_had[key.send] = key.round + 1;
     }
     open(messages, id, runner.knowledge);
 
     const auto known = std::make_shared<const Knowledge>(runner.knowledge);
     for (const DeliveryKey& key : awaited) {
-      if (receiving_lanes_[key[0]][key[1]] == runner.lane) deliveries_[key].opened = known;
+      if (receiving_lanes_[key.send][key.round] == runner.lane) deliveries_[key].opened = known;
     }
     const IndexRange sends = program_.steps[runner.cursor.step].sends;
     for (std::int32_t send = sends.first; send < sends.end; ++send) issue(send, id, known);
@@ -181,11 +189,11 @@ class Execution {
       const auto missing = std::ranges::find_if_not(awaited, [&](const auto& key) { return is_there(key, runner); });
       throw Flaw{
           Kind::deadlock, runner.member, moment_of(runner.cursor.step, runner.cursor.round),
-          fmt::format("it waits for ever for step {}, round {}", program_.sends[(*missing)[0]].step, (*missing)[1])};
+          fmt::format("it waits for ever for step {}, round {}", program_.sends[missing->send].step, missing->round)};
     }
     for (const auto& [key, delivery] : deliveries_) {
       if (delivery.arrived == expected_count(key)) continue;
-      throw Flaw{Kind::malformed, key[2], moment_of(program_.sends[key[0]].step, key[1]),
+      throw Flaw{Kind::malformed, key.receiver, moment_of(program_.sends[key.send].step, key.round),
                  fmt::format("it expects {} transfers and gets {}", expected_count(key), delivery.arrived)};
     }
   }

@@ -1,8 +1,6 @@
 // All the graphs of one kind of node.
 #pragma once
 
-#include <vector>
-
 #include "sim/libraries/nccl/search/packer.h"
 
 namespace collsim::nccl {
