@@ -61,7 +61,7 @@ void route_ring(Router& router, const Channel& ring, std::vector<int>& loads, in
 }
 
 Plan plan(const Topology& topology, int channels, std::vector<Rank> group = {}) {
-  if (group.empty()) group = first_ranks(topology.rank_count);
+  if (group.empty()) group = all_ranks(topology);
   const Network network{topology};
   Plan result{plan_rings(network, group, channels)};
   EXPECT_THAT(result.rings, SizeIs(channels));
@@ -102,7 +102,7 @@ Topology grid(const std::vector<int>& sides, bool wraps) {
 }
 
 Topology with_scattered_ranks(Topology topology, Seed seed) {
-  std::vector<Rank> numbers = first_ranks(topology.rank_count);
+  std::vector<Rank> numbers = all_ranks(topology);
   Random{seed}.shuffle(numbers);
   const std::vector<Device> devices = topology.devices;
   for (Rank rank = 0; rank < topology.rank_count; ++rank) topology.devices[numbers[rank]] = devices[rank];
@@ -136,7 +136,7 @@ TEST(Rings, KeepRankOrderWhereItIsAsGoodAsAny) {
         full_mesh(8, 50_GBps, 1_us), full_mesh(40, 50_GBps, 1_us), two_level_fat_tree(5, 4, 2, 50_GBps, 1_us),
         load_topology("dgx-h100"), load_topology("ascend-910b")}) {
     const Channel ring = plan(topology, 1).rings.front();
-    EXPECT_EQ(ring.ranks, first_ranks(topology.rank_count)) << topology.name;
+    EXPECT_EQ(ring.ranks, all_ranks(topology)) << topology.name;
     EXPECT_TRUE(ring.nics.empty());
   }
 }

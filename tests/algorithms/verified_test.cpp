@@ -4,10 +4,10 @@
 #include "sim/algorithms/patterns/tree.h"
 #include "sim/algorithms/planning/shape.h"
 #include "sim/algorithms/registry.h"
-#include "sim/schedule/verifier/verifier.h"
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"
 #include "tests/support/ranks.h"
+#include "tests/support/schedules.h"
 
 namespace collsim {
 namespace {
@@ -22,15 +22,7 @@ bool expect_verified(const Algorithm& algorithm, const Job& job) {
   } catch (const DoesNotApply&) {
     return false;
   }
-  const std::optional<Flaw> flaw = verify(schedule, algorithm.collective);
-  EXPECT_FALSE(flaw) << describe(*flaw);
-  Bytes covered;
-  for (const Part& part : schedule.parts) {
-    covered += part.size;
-    EXPECT_TRUE(std::ranges::is_permutation(part.channel.ranks, job.group));
-    EXPECT_TRUE(!has_root(algorithm.collective) || part.channel.ranks.front() == job.group[job.root]);
-  }
-  EXPECT_NEAR(covered / 1_B, 1, 1e-12);
+  expect_right_for(job, algorithm.collective, schedule);
   return true;
 }
 
@@ -75,7 +67,7 @@ TEST(EveryAllReduce, IsVerifiedOnTori) {
     for (const int size : shape) dimensions += (dimensions.empty() ? "" : "x") + std::to_string(size);
     const Topology topology = load_topology("torus", std::vector<Setting>{{"dimensions", dimensions}});
     const Network network{topology};
-    const std::vector<Rank> group = first_ranks(topology.rank_count);
+    const std::vector<Rank> group = all_ranks(topology);
     EXPECT_EQ(shape_of(network, group).dimensions, shape);
     for (const Algorithm& algorithm : algorithms_for(Collective::all_reduce))
       expect_verified(algorithm, {network, group});

@@ -1,3 +1,4 @@
+// Lists of ranks, for the tests of every layer.
 #pragma once
 
 #include <numeric>

@@ -1,12 +1,12 @@
 #include "sim/libraries/hccl/session.h"
 
-#include <numeric>
 #include <set>
 
 #include "sim/algorithms/registry.h"
-#include "sim/schedule/verifier/verifier.h"
 #include "sim/topology/load.h"
 #include "tests/support/matchers.h"
+#include "tests/support/ranks.h"
+#include "tests/support/schedules.h"
 
 namespace collsim::hccl {
 namespace {
@@ -21,10 +21,8 @@ struct Site {
       : topology{load_topology("ascend-910b",
                                std::vector<Setting>{{"nodes", std::to_string((ranks + node_size - 1) / node_size)},
                                                     {"gpus_per_node", std::to_string(node_size)}})},
-        group(ranks),
-        options{.environment = std::move(environment)} {
-    std::iota(group.begin(), group.end(), 0);
-  }
+        group{first_ranks(ranks)},
+        options{.environment = std::move(environment)} {}
 
   Job job(Collective collective) const {
     return {network, group, 1, has_root(collective) ? static_cast<int>(group.size()) * 2 / 3 : 0};
@@ -39,12 +37,7 @@ struct Site {
   void expect_verified(Collective collective, const Recipe& recipe) const {
     SCOPED_TRACE(testing::Message{} << name_of(collective_names, collective) << " by " << recipe.algorithm << " on "
                                     << group.size() << " of " << topology.rank_count << " ranks");
-    const Schedule schedule = recipe.plan().per_byte;
-    const std::optional<Flaw> flaw = verify(schedule, collective);
-    EXPECT_FALSE(flaw) << describe(*flaw);
-    const std::vector<Rank>& ranks = schedule.parts.front().channel.ranks;
-    EXPECT_TRUE(std::ranges::is_permutation(ranks, group));
-    EXPECT_TRUE(!has_root(collective) || ranks.front() == group[job(collective).root]);
+    expect_right_for(job(collective), collective, recipe.plan().per_byte);
   }
 
   Topology topology;

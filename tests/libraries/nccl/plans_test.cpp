@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "sim/libraries/library.h"
-#include "sim/schedule/verifier/verifier.h"
 #include "sim/topology/faults.h"
 #include "tests/libraries/nccl/cluster.h"
+#include "tests/support/schedules.h"
 
 namespace collsim::nccl {
 namespace {
@@ -18,23 +18,16 @@ std::set<std::string> verify_all(const Topology& topology, const std::vector<std
   const LibraryOptions options{.environment = variables};
   std::set<std::string> verified;
   for (const auto& [name, collective] : collective_names) {
-    const int root = has_root(collective) ? static_cast<int>(group.size()) / 2 : 0;
-    const auto session = open_session(LibraryName::nccl, {{network, group, 1, root}, collective, {}, options});
+    const Job job{network, group, 1, has_root(collective) ? static_cast<int>(group.size()) / 2 : 0};
+    const auto session = open_session(LibraryName::nccl, {job, collective, {}, options});
     for (const Bytes size : {1_KiB, 1_GiB}) {
       for (const Recipe& recipe : session->recipes(size)) {
         const std::string what = std::string{name} + " by " + recipe.algorithm;
         SCOPED_TRACE(what + " on " + std::to_string(group.size()) + " ranks of " + topology.name);
         const Schedule schedule = recipe.plan().per_byte;
-        const std::optional<Flaw> flaw = verify(schedule, collective);
-        EXPECT_FALSE(flaw) << flaw.value_or(Flaw{}).cause;
-        Bytes carried;
-        for (const Part& part : schedule.parts) {
-          carried += part.size;
-          EXPECT_TRUE(!has_root(collective) || part.channel.ranks.front() == group[root]);
+        expect_right_for(job, collective, schedule);
+        for (const Part& part : schedule.parts)
           EXPECT_TRUE(collective != Collective::send_recv || part.channel.ranks == group);
-        }
-        EXPECT_NEAR(carried.value(), 1, 1e-12);
-        EXPECT_EQ(schedule.ranks(), group);
         verified.insert(what);
       }
     }
