@@ -74,6 +74,7 @@ std::optional<Outcome> by_merger(const EngineTask& task, const Merger& merger, s
 std::optional<Outcome> by_merging(const EngineTask& task, std::int64_t rival, const Preparations::Scratch& scratch) {
   if (!std::ranges::all_of(task.prepared.schedule().parts, flows_steadily)) return std::nullopt;
   const Part& part = task.prepared.schedule().parts.front();
+  // With no window a merge rests on less evidence, and is kept for runs too large to simulate.
   if (part.window == 0 && rival <= task.settings.most_transfers_insisted_on) return std::nullopt;
   for (const Likeness likeness : {Likeness::waits, Likeness::costs}) {
     // The first likeness can show only that a link is kept full, which serves no tree.

@@ -5,6 +5,7 @@
 
 #include "sim/analysis/background.h"
 #include "sim/analysis/compare.h"
+#include "sim/analysis/run.h"
 #include "tests/analysis/one_switch.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
@@ -91,6 +92,24 @@ TEST(Explain, ADegradedLinkWithRoomToSpareIsNotBlamed) {
   topology.links.front().health = 0.9;
   const Explanation explanation = explained(topology, "direct", Collective::all_to_all);
   EXPECT_THAT(first_link(topology, explanation), testing::EndsWith(":spine0"));
+}
+
+// Under some seeds the first trial's hashes keep the flows apart, while those of most others collide on a spine.
+TEST(Explain, TriesATierThatLimitsOnlyLaterTrials) {
+  Topology topology = two_level_fat_tree(2, 2, 2, 50_GBps, 1_us);
+  topology.routing = Routing::ecmp;
+  Topology faster = topology;
+  for (Link& link : faster.links) link.health = std::min(link.a, link.b) >= topology.rank_count ? 2 : 1;
+  for (Seed seed = 0; seed < 16; ++seed) {
+    const RunRequest request{
+        .algorithm = "recursive-doubling", .sizes = {size}, .options = {.seed = seed, .surroundings = {.trials = 9}}};
+    const Explanation explanation = explain(topology, request).front();
+    const auto uplinks = std::ranges::find_if(explanation.upgrades, [](const Upgrade& upgrade) {
+      return upgrade.change.kind == double_tier && upgrade.change.tier == 1;
+    });
+    ASSERT_NE(uplinks, explanation.upgrades.end());
+    EXPECT_THAT(uplinks->time, IsCloseTo(run(faster, request).front().time)) << "seed " << seed;
+  }
 }
 
 TEST(Explain, NamesTheRealLinksOfAStripedGroup) {

@@ -110,11 +110,11 @@ std::optional<Upgrade> simulate_change(const Change& change, std::span<const Tie
 }
 
 /// A tier that never held a flow back gains nothing by being faster, unless that leads to another plan: one that goes
-/// round slow links, or is synthesized.
+/// round slow links, or is synthesized. Of several trials only the first was watched, so that says too little.
 bool changes_nothing(const Change& change, const Topology& topology, const Result& baseline,
                      std::span<const TierUse> uses) {
   return change.kind == double_tier && !std::ranges::find(uses, change.tier, &TierUse::tier)->may_limit &&
-         !has_degraded_link(topology) && baseline.algorithm != synthesized_name;
+         !has_degraded_link(topology) && baseline.algorithm != synthesized_name && !baseline.spread;
 }
 
 /// Tiers that are equally busy hide each other: a faster one alone saves nothing.
