@@ -13,10 +13,14 @@
 
 namespace collsim {
 
+struct JobRecording;
+
 /// What a page runs again, to show it moving.
 struct Rerun {
   RunRequest request;
   std::optional<Traffic> traffic;  ///< In place of the request's collective.
+  /// In place of both: records a training step or a trace.
+  std::function<void(const Topology&, Progress*, JobRecording&)> job;
 };
 
 /// With the report in that format, and as JSON too if the caller wants that.

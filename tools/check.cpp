@@ -1,6 +1,7 @@
 #include "sim/analysis/check/check.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "sim/report/check.h"
 #include "tools/answers.h"
@@ -17,7 +18,9 @@ Answer execute(const Arguments& arguments) {
   Answer answer = answer_of(arguments, format, [&](Format as) { return report_check(check, as); });
   answer.is_no = check.health() != checking::Health::normal || check.has_wrong_values();
   const auto nodes_of = [](const checking::CheckedRun& run) { return run.trial.nodes; };
-  answer.topology = std::ranges::max_element(check.runs, {}, nodes_of)->trial.topology;
+  const checking::Trial& largest = std::ranges::max_element(check.runs, {}, nodes_of)->trial;
+  answer.topology = largest.topology;
+  answer.rerun = std::make_shared<const Rerun>(Rerun{largest.request});
   return answer;
 }
 

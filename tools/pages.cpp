@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/recording/record.h"
 #include "sim/core/names.h"
 #include "sim/report/page/page.h"
@@ -20,10 +21,8 @@ namespace {
 constexpr std::string_view html = "html";
 constexpr std::string_view perfetto = "perfetto";
 
-constexpr auto with_a_run =
-    std::to_array<std::string_view>({"run", "compare", "explain", "synthesize", "faults", "replay"});
-/// Their pages show the topology, and no run on it.
-constexpr auto with_no_run = std::to_array<std::string_view>({"plan", "check"});
+constexpr auto with_a_page =
+    std::to_array<std::string_view>({"run", "compare", "explain", "synthesize", "faults", "replay", "plan", "check"});
 
 struct Formats {
   std::vector<std::string_view> names;
@@ -35,9 +34,7 @@ Formats formats_of(const Command& command) {
     return {{"table", "json", "csv", "nccl-tests", html, perfetto},
             "table (default), json, csv, nccl-tests, html or perfetto"};
   }
-  if (std::ranges::count(with_a_run, command.name) > 0)
-    return {{"table", "json", "csv", html, perfetto}, "table (default), json, csv, html or perfetto"};
-  return {{"table", "json", "csv", html}, "table (default), json, csv or html"};
+  return {{"table", "json", "csv", html, perfetto}, "table (default), json, csv, html or perfetto"};
 }
 
 std::string command_line_of(const Command& command, const Arguments& arguments) {
@@ -102,23 +99,28 @@ std::vector<Command> with_pages(std::vector<Command> commands) {
   return commands;
 }
 
-bool has_page(const Command& command) {
-  return std::ranges::count(with_a_run, command.name) + std::ranges::count(with_no_run, command.name) > 0;
-}
+bool has_page(const Command& command) { return std::ranges::count(with_a_page, command.name) > 0; }
 
 std::string draw(Drawing drawing, const Command& command, const Arguments& arguments, const Answer& answer) {
   PageSource source{command.name, command_line_of(command, arguments), answer.json};
   std::optional<Network> network;
   if (answer.topology) source.graph = &network.emplace(*answer.topology);
-  if (answer.rerun) {
+  if (answer.rerun && !answer.rerun->job) {
     source.record = [&](const Take& take) {
       return record_take(take, *answer.rerun, *network, arguments.caller.progress);
     };
   }
   std::string text;
+  const auto write = [&] {
+    JobRecording job;
+    if (answer.rerun && answer.rerun->job) {
+      answer.rerun->job(*answer.topology, arguments.caller.progress, job);
+      source.job = &job;
+    }
+    text = drawing == Drawing::page ? report_page(source) : report_perfetto(source);
+  };
   // The runs have given their warnings once.
-  listen_to([&] { text = drawing == Drawing::page ? report_page(source) : report_perfetto(source); },
-            [](const Message& /*message*/) { return false; });
+  listen_to(write, [](const Message& /*message*/) { return false; });
   return text;
 }
 

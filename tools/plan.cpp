@@ -59,13 +59,20 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
   const std::string* text = arguments.caller.held->text(name);
   const std::vector<Setting> settings = read_settings(arguments);
   Workload workload = text != nullptr ? parse_workload(*text, name, settings) : load_workload(name, settings);
-  return {[&topology, arguments, format, request = read_plan_request(arguments, topology, std::move(workload))] {
+  const PlanRequest request = read_plan_request(arguments, topology, std::move(workload));
+  const auto run = [&topology, arguments, format, request] {
     const TrainingPlan plan = plan_training(topology, request);
     if (arguments.has(top_option) && request.most_layouts > 1 &&
         (plan.layouts_that_fit == 0 || request.workload.jobs.size() > 1))
       spdlog::warn("--top has no effect, as only the search for a single job's layout gives several");
     return answer_of(arguments, format, [&](Format as) { return report_plan(topology, plan, as); });
-  }};
+  };
+  const auto record = [request](const Topology& shown, Progress* progress, JobRecording& job) {
+    PlanRequest again = request;
+    again.options.progress = progress;
+    plan_training(shown, again, &job);
+  };
+  return {run, Rerun{.job = record}};
 }
 
 /// As `read_topology`, but it leaves the workload's settings alone.

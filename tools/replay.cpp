@@ -36,7 +36,7 @@ Answer replay_traffic(Arguments arguments, Topology topology, Format format) {
   return with_scene(std::move(answer), std::move(topology), Rerun{{.options = options}, std::move(traffic)});
 }
 
-Answer replay_trace(const Arguments& arguments, Topology topology, const Trace& trace, Format format) {
+Answer replay_trace(const Arguments& arguments, Topology topology, Trace trace, Format format) {
   refuse_any(arguments, surroundings_options(),
              "it can't act on a trace, as each of its calls is timed once, on a quiet network; "
              "`run` takes it for one collective, and `replay` for a traffic CSV");
@@ -44,7 +44,12 @@ Answer replay_trace(const Arguments& arguments, Topology topology, const Trace& 
   const TraceResult replayed = replay(topology, trace, request.library, request.options);
   for (const std::string& note : trace.notes) spdlog::warn("{}", note);
   Answer answer = answer_of(arguments, format, [&](Format as) { return report_trace(topology, trace, replayed, as); });
-  return with_scene(std::move(answer), std::move(topology));
+  auto record = [request, trace = std::move(trace)](const Topology& shown, Progress* progress, JobRecording& job) {
+    SimulationOptions options = request.options;
+    options.progress = progress;
+    replay(shown, trace, request.library, options, &job);
+  };
+  return with_scene(std::move(answer), std::move(topology), Rerun{.job = std::move(record)});
 }
 
 Answer execute(const Arguments& arguments) {
@@ -52,9 +57,9 @@ Answer execute(const Arguments& arguments) {
   Topology topology = read_topology(arguments);
   if (arguments.caller.held->text(arguments.operands[1]) != nullptr)
     return replay_traffic(arguments, std::move(topology), format);
-  const std::optional<Trace> trace =
+  std::optional<Trace> trace =
       open_trace(arguments.operands[1], topology, read_library_name(arguments).value_or(topology.library));
-  return trace ? replay_trace(arguments, std::move(topology), *trace, format)
+  return trace ? replay_trace(arguments, std::move(topology), std::move(*trace), format)
                : replay_traffic(arguments, std::move(topology), format);
 }
 

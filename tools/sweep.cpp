@@ -12,6 +12,7 @@
 #include "sim/analysis/sweep/sweep.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/price_list.h"
+#include "sim/report/page/page.h"
 #include "sim/report/sweep.h"
 #include "tools/design_arguments.h"
 #include "tools/messages.h"
@@ -163,9 +164,11 @@ class SweepCommand {
       return std::move(made.text);
     });
     answer.is_no = found_nothing;
-    if (arguments_.has(vary_option)) return answer;
-    Topology topology = stages_.build(common_);
-    std::optional<Rerun> rerun = stages_.prepare(common_, topology).rerun;
+    const std::optional<std::size_t> leader = answer.json.empty() ? std::nullopt : leading_design(answer.json);
+    if (!leader) return answer;
+    const Arguments own = arguments_for(designs_[*leader], command_, common_);
+    Topology topology = stages_.build(own);
+    std::optional<Rerun> rerun = stages_.prepare(own, topology).rerun;
     return with_scene(std::move(answer), std::move(topology), std::move(rerun));
   }
 

@@ -81,8 +81,8 @@ export interface Contents {
 
 export interface Film extends Recorded {
   ranks: number;
-  /** It holds the transfers of the first so many ranks, and the critical path. */
-  senders: number;
+  /** If there is room for only a sample of the ranks: it holds their transfers, and the critical path. */
+  senders: number[] | null;
   steps: { end: number; caption: string }[];
   /** Each is a list of ways. */
   routes: number[][];
@@ -91,14 +91,32 @@ export interface Film extends Recorded {
   load: Load;
 }
 
+/** The computations and calls of a training step or a trace. */
+export interface Job {
+  /** The names of its stages or ranks. */
+  tracks: string[];
+  tracks_in_all: number;
+  activities: [kind: string, text: string][];
+  /** Row 0 is the critical path. Then each track has a row of computations, and one of calls. */
+  tasks: [row: number, start: number, end: number, activity: number][];
+  end: number;
+  whole: boolean;
+  note: string;
+  /** As in a `Load`, for the whole job. */
+  use: number[];
+}
+
 export interface PageData {
   command: string;
   command_line: string;
   answer: Answer<unknown>;
   /** How long each of the answer's lists was before it was cut to fit. */
   counts: Record<string, number>;
+  /** Of a sweep: the result that the page leads with. All that follows is of its design. */
+  leader?: unknown;
   atlas?: AtlasRecord;
   load?: Load;
   too_wide?: boolean;
+  job?: Job;
   films: Film[];
 }

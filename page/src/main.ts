@@ -5,18 +5,19 @@ import { showComparison, showReplay, showRun, showSynthesis } from "./answers/co
 import { showExplanation } from "./answers/explain";
 import { showFailures } from "./answers/faults";
 import { showPlan } from "./answers/plan";
-import { showSweep } from "./answers/sweep";
+import { designOf, showSweep, type Swept } from "./answers/sweep";
 import type { PageData } from "./data";
 import { add, button, say, type Block } from "./dom";
 import figureStyle from "./figure.css";
 import { showFilms } from "./film/section";
+import { showJob } from "./job";
 import pageStyle from "./page.css";
 import { Atlas } from "./topology/atlas";
 import { showTopology, usageOf } from "./topology/section";
 import { counted } from "./words";
 
 /** Each takes its own command's JSON. */
-const answers: Record<string, (page: Block, answer: never, counts: PageData["counts"]) => void> = {
+const answers: Record<string, (page: Block, answer: never, data: PageData) => void> = {
   run: showRun,
   compare: showComparison,
   explain: showExplanation,
@@ -41,7 +42,7 @@ function showHeader(body: Block, commandLine: string): void {
 
 function showPage(page: Block, data: PageData): void {
   const { answer, counts } = data;
-  (answer.designs === undefined ? answers[data.command] : showSweep)(page, answer as never, counts);
+  (answer.designs === undefined ? answers[data.command] : showSweep)(page, answer as never, data);
   document.title = page.select("h1").text();
   for (const note of answer.notes ?? []) say(page, note);
   if (answer.results.length < counts.results) {
@@ -53,7 +54,10 @@ function showPage(page: Block, data: PageData): void {
   }
   if (!data.atlas) return;
   const atlas = new Atlas(data.atlas);
-  showTopology(page, atlas, "The topology", usageOf(data));
+  const ofDesign = data.leader && answer.designs !== 1 ? ` of ${designOf(data.leader as Swept)}` : "";
+  const isStep = data.command === "plan";
+  if (data.job?.tasks.length) showJob(page, data.job, `The timeline${ofDesign}`, isStep);
+  showTopology(page, atlas, `The topology${ofDesign}`, usageOf(data));
   if (data.too_wide) say(page, "Too many transfers are under way at once to record this run, or to colour its links.");
   const films = data.films.filter((film) => film.transfers.length > 0 && film.end > 0);
   if (films.length > 0) showFilms(page, films, atlas);

@@ -146,8 +146,21 @@ await test("the pictures of 16,384 ranks fit the page", () =>
       .evaluateAll((all) => all.map((one) => one.scrollWidth > one.clientWidth));
     assert.ok(!scrolls.includes(true));
     await scrubTo(page, 0.1);
-    assert.match((await captions(page))[0], /114,?688 transfers/); // Each rank sends to the 7 others of its node.
+    assert.match((await captions(page))[0], /114,688 transfers/); // Each rank sends to the 7 others of its node.
     assert.ok((await figure(page, "Inside node0").locator(".chunk").count()) > 0);
+  }));
+
+await test("a step's timeline names its tasks, and zooms in on a click", () =>
+  withPage("plan dgx-h100 llama-3.1-8b --set tp=4 --set pp=2 --set global_batch=4", async (page) => {
+    const picture = figure(page, "Computations and calls");
+    const start = { position: { x: 3, y: 36 } };
+    await picture.locator(".pane").hover(start);
+    assert.match(await text(page, "#tip"), /^stage 0\nforward, micro-batch 0/);
+    const whole = await picture.locator("svg").textContent();
+    await picture.locator(".pane").click(start);
+    assert.notEqual(await picture.locator("svg").textContent(), whole);
+    await page.getByRole("button", { name: "Zoom out" }).click();
+    assert.equal(await picture.locator("svg").textContent(), whole);
   }));
 
 await test("a chart is saved as SVG that stands alone, in the colours of the theme", () =>
@@ -201,10 +214,10 @@ for (const [words, answer, title] of [
   ["compare ascend-910b-cut --size 1K,1M", /is fastest/, "Bus bandwidth"],
   ["explain dgx-h100 --set nodes=2 --size 1M", /16 ranks of dgx-h100/, "Where the time goes"],
   ["replay examples/two-leaves.yaml examples/traffic.csv", /^The traffic/, "What each link carries"],
-  ["replay dgx-h100 examples/simai-workload.txt --set nodes=4", /trace of/, "Where the time goes"],
+  ["replay dgx-h100 examples/simai-workload.txt --set nodes=4", /trace of/, "Computations and calls"],
   ["synthesize dgx1-v100 --size 1M", /^The best schedule/, "Chunks under way"],
   ["faults ring --size 1M", /worst single failure/, "Time after one failure"],
-  ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Links"],
+  ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Chunks under way"],
   ["plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2", /TP\s2 × PP\s2 × DP\s2/, "Where the step's time goes"],
   [
     "plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2 --vary nodes=1,2 --prices examples/prices.yaml",
@@ -212,6 +225,7 @@ for (const [words, answer, title] of [
     "Cost against speed",
   ],
   ["run ring --vary ranks=4,8 --size 1K,1M", /fastest is ranks=\d/, "Bus bandwidth"],
+  ["run ring --vary ranks=4,8 --size 1M --algorithm ring", /fastest is ranks=4/, "Use of the links"],
 ] as const) {
   await test(words, () =>
     withPage(words, async (page) => {

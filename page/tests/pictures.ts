@@ -21,6 +21,11 @@ const pictures: [name: string, title: string, words: string, share?: number][] =
   ["spread", "Use of the links", `run ${smallTree} --set spines=1 --algorithm ring --size 64M --placement spread`],
   ["cut-link", "Chunks under way", "run ascend-910b-cut --library ideal --algorithm direct --size 1G", 0.04],
   ["step", "Where the step's time goes", "plan dgx-h100 mixtral-8x7b --set nodes=8 --set tp=2 --set pp=4 --set ep=4"],
+  [
+    "pipeline",
+    "Computations and calls",
+    "plan dgx-h100 llama-3.1-8b --set nodes=4 --set tp=2 --set pp=4 --set global_batch=32 --set sharding=optimizer",
+  ],
   ["compare", "Bus bandwidth", "compare ascend-910b-cut --library ideal --algorithm ring,multi-ring,one-shot"],
 ];
 

@@ -6,6 +6,7 @@
 
 #include "sim/analysis/graph_bound.h"
 #include "sim/analysis/plan/graph_timing.h"
+#include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/plan/late_starts.h"
 #include "sim/analysis/study.h"
 #include "sim/bounds/traffic_bound.h"
@@ -68,8 +69,7 @@ void count_calls(const TaskGraph& graph, Result& result) {
   for (const Task& task : graph.tasks()) {
     if (!task.call) continue;
     const Call& call = graph.calls()[*task.call];
-    const bool is_send = call.collective == Collective::scatter && graph.groups(call.groups).front().size() == 2;
-    if (call.collective != Collective::barrier) result.size += is_send ? call.size / 2 : call.size;
+    if (call.collective != Collective::barrier) result.size += graph.is_send(call) ? call.size / 2 : call.size;
     ++result.transfers;
   }
   if (result.time > Duration{}) result.algorithm_bandwidth = result.bus_bandwidth = result.size / result.time;
@@ -103,7 +103,7 @@ Result replay(const Topology& topology, const Traffic& traffic, const Simulation
 }
 
 TraceResult replay(const Topology& topology, const Trace& trace, const LibraryOptions& library,
-                   const SimulationOptions& options) {
+                   const SimulationOptions& options, JobRecording* recording) {
   Topology punctual = topology;
   TaskGraph graph = trace.graph;
   LateStarts{graph, take_lateness(punctual)}.hold(0, static_cast<TaskId>(trace.graph.tasks().size()) - 1);
@@ -115,6 +115,7 @@ TraceResult replay(const Topology& topology, const Trace& trace, const LibraryOp
   const GraphBound bound = graph_bound(graph, network, name);
   queue_crowds(graph, bound.order);
   const GraphTimes times = time_graph(graph, timer);
+  if (recording != nullptr) *recording = record_trace(graph, times, timer, trace);
   TraceResult replayed{.result = {.collective = "traffic",
                                   .algorithm = "replay",
                                   .library = std::string{name_of(library_names, name)},

@@ -38,12 +38,12 @@ std::string pattern_of(const Pairs& pairs, const std::vector<Rank>& ranks) {
   if (std::ssize(pairs) == count * (count - 1)) return "every rank sends to every other";
   if (std::ssize(pairs) != count) return "";
   if (flips.size() == 1 && std::has_single_bit(static_cast<std::uint64_t>(*flips.begin())))
-    return fmt::format("ranks {} apart swap", *flips.begin());
+    return fmt::format("ranks {} apart swap", fmt::group_digits(*flips.begin()));
   if (offsets.size() > 1) return "";
   const std::int64_t offset = *offsets.begin();
   if (offset == 1) return "each rank sends to the next";
   return offset == count - 1 ? "each rank sends to the one before"
-                             : fmt::format("each rank sends to the one {} ahead", offset);
+                             : fmt::format("each rank sends to the one {} ahead", fmt::group_digits(offset));
 }
 
 std::string who_sends(const Pairs& pairs, const std::vector<Rank>& ranks) {
@@ -51,8 +51,9 @@ std::string who_sends(const Pairs& pairs, const std::vector<Rank>& ranks) {
   std::vector<std::string> named;
   for (auto pair = pairs.begin(); pair != pairs.end() && named.size() < most_pairs_named; ++pair)
     named.push_back(fmt::format("{}→{}", pair->first, pair->second));
-  return fmt::format("{}{}", fmt::join(named, ", "),
-                     pairs.size() > named.size() ? fmt::format(" and {} more", pairs.size() - named.size()) : "");
+  return fmt::format(
+      "{}{}", fmt::join(named, ", "),
+      pairs.size() > named.size() ? fmt::format(" and {} more", fmt::group_digits(pairs.size() - named.size())) : "");
 }
 
 std::string ways_of(const Arrivals& arrivals, const std::vector<Rank>& ranks) {
@@ -72,9 +73,9 @@ std::string caption_of(const Arrivals& arrivals, const std::vector<Rank>& ranks)
   const std::string size = readable(most->size);
   std::string fate = count == 1 ? "is" : "are";
   fate += added == 0 ? " copied" : " added";
-  if (added > 0 && added < count) fate = fmt::format("arrive, and {} of them are added", added);
-  return fmt::format("{} of {}{} {}: {}.", counted(count, "transfer"), readable(least->size) == size ? "" : "up to ",
-                     size, fate, ways_of(arrivals, ranks));
+  if (added > 0 && added < count) fate = fmt::format("arrive, and {} of them are added", fmt::group_digits(added));
+  return fmt::format("{} transfer{} of {}{} {}: {}.", fmt::group_digits(count), count == 1 ? "" : "s",
+                     readable(least->size) == size ? "" : "up to ", size, fate, ways_of(arrivals, ranks));
 }
 
 /// Such as "0-2,5".

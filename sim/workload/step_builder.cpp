@@ -68,12 +68,15 @@ TaskId StepBuilder::add_step() {
     for (const Visit& visit : visits_of_stage(layout_, micro_batches, number)) {
       const std::size_t place = visit.is_backward ? way - 1 - visit.chunk : visit.chunk;
       handovers[visit.micro_batch * way + place] = add_visit(stage, visit);
+      roles_.visits.resize(roles_.axes.size(), visit);
     }
   }
   for (std::size_t place = 0; place < handovers.size(); ++place) {
     if (place % chunks_.size() != 0) graph_.wait(handovers[place].first, handovers[place - 1].send);
   }
-  return add_update();
+  const TaskId last = add_update();
+  roles_.visits.resize(roles_.axes.size());
+  return last;
 }
 
 /// What is due once a step and does not overlap is left to the update.

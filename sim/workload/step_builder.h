@@ -18,7 +18,8 @@ struct TaskRoles {
   TaskId first = 0;
   /// For each task from the first: the axis of a call, or the one to blame if a computation is slowed.
   std::vector<Axis> axes;
-  std::vector<StreamId> computing;  ///< For each stage.
+  std::vector<std::optional<Visit>> visits;  ///< For each task too. None in the update.
+  std::vector<StreamId> computing;           ///< For each stage.
 };
 
 class StepBuilder {

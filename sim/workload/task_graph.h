@@ -76,6 +76,9 @@ class TaskGraph {
 
   /// In each of `pairs`, the first sends `size` to the second. That is a scatter of which the root keeps half.
   CallId send_id(GroupsId pairs, Bytes size) { return call_id({Collective::scatter, pairs, 2 * size}); }
+  bool is_send(const Call& call) const {
+    return call.collective == Collective::scatter && groups(call.groups).front().size() == 2;
+  }
 
   TaskId add(StreamId stream, const Task& task) {
     const auto id = static_cast<TaskId>(tasks_.size());

@@ -3,11 +3,14 @@ import json
 import re
 import unittest
 from collections import defaultdict
+from itertools import groupby
 from typing import Any
 
 from program import ROOT, TRAFFIC, TWO_LEAVES, ProgramTest, one_switch
 
 RING = [*one_switch(4), "--algorithm=ring", "--size=4M"]
+PIPELINE = ["plan", *one_switch(2), "llama-3.1-8b", "--set=tp=1", "--set=pp=2", "--set=seq_len=8192",
+            "--set=global_batch=4"]
 STEP_US = 2 + 2**20 / 50e3
 
 
@@ -48,7 +51,31 @@ class Perfetto(ProgramTest):
     def test_what_has_no_whole_trace_is_refused(self) -> None:
         self.assert_refused(["run", *one_switch(1024), "--algorithm=ring", "--size=1G", "--format=perfetto"], "html")
         self.assert_refused(["run", "ring", "--vary=ranks=2,4", "--size=1K", "--format=perfetto"], "sweep")
-        self.assert_refused(["plan", "dgx-h100", "llama-3.1-8b", "--format=perfetto"], "csv, html")
+
+    def assert_critical_path_fills(self, tasks: list[Any], time_us: float) -> None:
+        # A call that several ranks make is in the process of each.
+        chain = {(one["ts"], one["dur"]) for one in tasks if one["args"]["critical"]}
+        self.assertAlmostEqual(sum(duration for _, duration in chain), time_us, delta=1e-6 * time_us)
+        self.assertAlmostEqual(max(one["ts"] + one["dur"] for one in tasks), time_us, delta=1e-6 * time_us)
+
+    def test_a_pipeline_runs_one_forward_and_one_backward_pass_by_turns(self) -> None:
+        tasks = self.events("X", *PIPELINE)
+        self.assert_critical_path_fills(tasks, 1e6 * self.answer(*PIPELINE)["results"][0]["step_s"])
+        for stage, order in enumerate(["f0 f1 b0 f2 b1 f3 b2 b3", "f0 b0 f1 b1 f2 b2 f3 b3"], start=1):
+            names = [one["name"] for one in tasks if one["pid"] == stage and "micro-batch" in one["name"]]
+            self.assertEqual([name[0] + name[-1] for name, _ in groupby(names)], order.split())
+        # Each of the four goes up and comes down, as 8,192 tokens of 4,096 features in bf16.
+        self.assertEqual([one["name"] for one in tasks if "send" in one["name"]], 8 * ["send of 64 MiB"])
+
+    def test_a_long_step_says_that_it_is_shortened(self) -> None:
+        labels = json.dumps(self.events("M", *PIPELINE, "--set=global_batch=2048"))
+        self.assertIn("8 micro-batches in place of 2048", labels)
+
+    def test_a_trace_has_an_event_for_each_call(self) -> None:
+        words = ["replay", "dgx-h100", str(ROOT / "examples" / "simai-workload.txt"), "--set=nodes=4"]
+        result, tasks = self.answer(*words)["results"][0], self.events("X", *words)
+        self.assertEqual(sum(one["name"] != "compute" for one in tasks), result["transfers"])
+        self.assert_critical_path_fills(tasks, result["time_us"])
 
 
 class Steps(ProgramTest):
@@ -74,10 +101,31 @@ class Steps(ProgramTest):
 
 
 class Html(ProgramTest):
+    def data(self, *words: str) -> Any:
+        return json.loads(re.findall(r'id="data">(.*?)</script>', self.call(*words, "--format=html").stdout)[0])
+
+    def test_a_steps_links_are_as_busy_as_its_sends_make_them(self) -> None:
+        data = self.data(*PIPELINE)
+        for use in data["job"]["use"]:
+            self.assertAlmostEqual(use, 4 * 2**26 / 50e9 / data["answer"]["results"][0]["step_s"], delta=1e-4)
+
+    def test_bytes_that_a_fault_reroutes_count_on_the_links_that_they_cross(self) -> None:
+        (self.folder / "one.csv").write_text("id,src,dst,bytes\na,0,1,100000000\n")
+        data = self.data("replay", "fat-tree", "one.csv", "--set=leaves=2", "--set=ranks_per_leaf=1", "--set=spines=2",
+                         "--set=latency=0", "--cut=spine1@0.5ms")
+        # A quarter of its 2 ms goes over one spine, and the rest over the other.
+        self.assertEqual(sorted(round(use, 2) for use in data["load"]["use"] if use), [0.25, 0.25, 0.75, 0.75, 1, 1])
+
+    def test_a_sweep_shows_the_design_that_it_leads_with(self) -> None:
+        data = self.data("run", "ring", "--algorithm=ring", "--vary=ranks=5,3,4", "--size=1K,1M")
+        self.assertEqual(data["leader"]["bytes"], 2**20)
+        self.assertEqual((len(data["atlas"]["items"]), data["films"][0]["ranks"]), (3, 3))
+
     def test_it_stays_under_10_mib(self) -> None:
         for words in (["run", "dgx-h100", "--set=nodes=2048", "--library=ideal", "--algorithm=ring", "--size=1G"],
                       ["run", "full-mesh", "--set=ranks=300", "--algorithm=direct", "--size=1G"],
-                      ["run", "ring", "--algorithm=ring", "-b1", "-e9000", "-i1"]):
+                      ["run", "ring", "--algorithm=ring", "-b1", "-e9000", "-i1"],
+                      [*PIPELINE, "--set=global_batch=30000", "--exact"]):
             with self.subTest(words=words):
                 self.assertLess(len(self.output(*words, "--format=html").encode()), 10 * 2**20)
 

@@ -1,7 +1,7 @@
 // The answer of faults.
 import { groups } from "d3-array";
 import { barChart } from "../charts/bars";
-import type { Answer, Result } from "../data";
+import type { Answer, PageData, Result } from "../data";
 import { say, table, type Block } from "../dom";
 import { counted, percent, time } from "../words";
 import { sayCosts } from "./collectives";
@@ -29,7 +29,7 @@ const nameOf = ({ failed }: Failure) => ("device" in failed ? failed.device : `$
 const andAlike = (alike: Failure[]) =>
   nameOf(alike[0]) + (alike.length > 1 ? ` and ${(alike.length - 1).toLocaleString("en-US")} like it` : "");
 
-export function showFailures(page: Block, answer: Ranking, counts: Record<string, number>): void {
+export function showFailures(page: Block, answer: Ranking, { counts }: PageData): void {
   const healthy = largest(answer.healthy);
   const survived = answer.results.filter((result) => result.bytes === healthy.bytes);
   const harmful = survived.filter((result) => result.slowdown >= leastSlowdown);
@@ -70,7 +70,7 @@ export function showFailures(page: Block, answer: Ranking, counts: Record<string
         return {
           name: andAlike(alike),
           values: [time_us],
-          text: `${time(time_us)}, +${percent(slowdown - 1)}, ${algorithm}`,
+          text: `${time(time_us)}, +${percent(slowdown - 1)}${algorithm === healthy.algorithm ? "" : `, ${algorithm}`}`,
         };
       }),
     ],

@@ -2,13 +2,13 @@
 import { greatest, groups, sort } from "d3-array";
 import { barChart } from "../charts/bars";
 import { frontChart } from "../charts/front";
-import type { Answer, Result } from "../data";
+import type { Answer, PageData, Result } from "../data";
 import { say, section, table, type Block } from "../dom";
 import { compact, counted, time } from "../words";
 import { layoutOf, seconds, stepChart, type Step } from "./plan";
 import { curveCharts, headline, simulated, subjectOf } from "./timings";
 
-interface Swept {
+export interface Swept {
   design: number;
   varied: Record<string, string | number>;
   error: string | null;
@@ -29,7 +29,7 @@ const mostLines = 8;
 
 const isStep = (row: Row): row is Swept & Step => "step_s" in row;
 const isTiming = (row: Row): row is Swept & Result => !isStep(row);
-const nameOf = (row: Swept) =>
+export const designOf = (row: Swept) =>
   Object.entries(row.varied)
     .map(([key, value]) => `${key}=${value}`)
     .join(", ") || "as given";
@@ -45,13 +45,11 @@ const ranked = (rows: Row[]): Row[] =>
     (row) => -speedOf(row),
   );
 
-function sentenceOf(rows: Row[], answer: Sweep): string {
-  const cheapest = rows.find((row) => row.cheapest);
-  const row = cheapest ?? ranked(rows)[0];
+function sentenceOf(row: Row, rows: Row[], answer: Sweep): string {
   const missed = rows.every((one) => one.meets_target === false) ? "none meets the target; " : "";
   return (
     `Of ${counted(answer.designs ?? 1, "design")} for ${topicOf(row)}, ${missed}` +
-    `the ${cheapest ? "cheapest that meets the target" : "fastest"} is ${nameOf(row)}: ${timeOf(row)}` +
+    `the ${row.cheapest ? "cheapest that meets the target" : "fastest"} is ${designOf(row)}: ${timeOf(row)}` +
     `${row.cost ? `, for ${compact(row.cost)} ${answer.currency}` : ""}.`
   );
 }
@@ -59,7 +57,7 @@ function sentenceOf(rows: Row[], answer: Sweep): string {
 function drawTopic(page: Block, rows: Row[], answer: Sweep): void {
   const best = ranked(rows);
   const designs = best.flatMap((row) =>
-    row.cost ? [{ name: nameOf(row), cost: row.cost, speed: speedOf(row), isOnFront: row.pareto ?? false }] : [],
+    row.cost ? [{ name: designOf(row), cost: row.cost, speed: speedOf(row), isOnFront: row.pareto ?? false }] : [],
   );
   if (designs.length > 0) {
     frontChart(
@@ -71,16 +69,16 @@ function drawTopic(page: Block, rows: Row[], answer: Sweep): void {
     );
   }
   const shown = best.slice(0, mostBars);
-  if (shown.every(isStep)) return stepChart(page, shown, nameOf);
+  if (shown.every(isStep)) return stepChart(page, shown, designOf);
   barChart(
     page,
     `Time of ${topicOf(best[0])}`,
-    shown.filter(isTiming).map((row) => ({ name: nameOf(row), values: [row.time_us], text: timeOf(row) })),
+    shown.filter(isTiming).map((row) => ({ name: designOf(row), values: [row.time_us], text: timeOf(row) })),
     time,
   );
 }
 
-export function showSweep(page: Block, answer: Sweep): void {
+export function showSweep(page: Block, answer: Sweep, { leader }: PageData): void {
   const sound = answer.results.filter((row) => !row.error);
   const topics = groups(
     sort(sound, (row) => (isStep(row) ? 0 : -row.bytes)),
@@ -89,7 +87,7 @@ export function showSweep(page: Block, answer: Sweep): void {
   if (topics.length === 0) {
     headline(page, "No design works.");
   } else {
-    headline(page, sentenceOf(topics[0], answer));
+    headline(page, sentenceOf(leader as Row, topics[0], answer));
     if (answer.currency === undefined) say(page, "With --prices, this page also shows cost against speed.");
     drawTopic(page, topics[0], answer);
   }
@@ -97,13 +95,13 @@ export function showSweep(page: Block, answer: Sweep): void {
     for (const rows of topics.slice(1)) drawTopic(section(page, topicOf(rows[0])), rows, answer);
   } else if (topics.length > 1) {
     const best = topics.flatMap(ranked).filter(isTiming);
-    const lines = groups(best, nameOf)
+    const lines = groups(best, designOf)
       .slice(0, mostLines)
       .map(([name, rows]) => simulated(name, rows));
     curveCharts(section(page, "The fastest designs, at each size"), lines);
   }
   table(page, answer.results, [
-    ["design", nameOf],
+    ["design", designOf],
     ["for", (row) => (row.error ? "" : topicOf(row))],
     ["result", (row) => row.error ?? timeOf(row)],
     ["cost", (row) => (row.cost ? compact(row.cost) : "")],

@@ -49,8 +49,9 @@ function drawChunks(layer: Layer, chunks: Chunk[]): void {
     chunks.map((one) => [`${Math.round(one.x)} ${Math.round(one.y)} ${one.adds} ${one.fill}`, one]),
   );
   const scale = distinct.size > mostAtFullSize ? 0.65 : 1;
+  const stride = Math.ceil(distinct.size / mostChunks);
   const piles = new Map<string, number>();
-  for (const { x, y, adds, fill } of [...distinct.values()].slice(0, mostChunks)) {
+  for (const { x, y, adds, fill } of [...distinct.values()].filter((_, index) => index % stride === 0)) {
     // Chunks that share a link keep pace, and the last would hide the rest.
     const place = `${Math.round(x)},${Math.round(y)}`;
     const below = piles.get(place) ?? 0;

@@ -16,7 +16,9 @@ function limitsOf(film: Film): string {
     film.whole
       ? ""
       : `The run is long, so this is its first ${time(film.end)}, and the critical path is the one so far.`,
-    film.senders < film.ranks ? `It shows what the first ${film.senders} ranks send, and the critical path.` : "",
+    film.senders
+      ? `It shows the critical path, and what an even sample of ${film.senders.length.toLocaleString("en-US")} of the ${counted(film.ranks, "rank")} sends.`
+      : "",
     film.calls > 1 ? `It is ${film.calls} calls in a row, which overlap; the result is their mean.` : "",
     film.contents || film.algorithm === "traffic"
       ? ""

@@ -59,8 +59,10 @@ export function timelinesOf(
 ): Timeline[] {
   // The critical path comes first as a whole, as it may run through ranks that are not in the sample.
   const critical = transfers.filter((transfer) => transfer.isCritical).map((transfer) => spanOf(transfer));
-  const ranks = [{ name: "critical path", spans: critical, isChain: true }, ...rankRows(transfers)];
-  const links = linkRows(film, transfers, atlas);
+  const sample = new Set(film.senders);
+  const followed = transfers.filter((transfer) => !film.senders || sample.has(transfer.from));
+  const ranks = [{ name: "critical path", spans: critical, isChain: true }, ...rankRows(followed)];
+  const links = linkRows(film, followed, atlas);
   const common = { width, kinds, onClick, nameLength: Math.max(longestName(ranks), longestName(links)) };
   return [
     new Timeline(parent, ranks, { ...common, title: "What each rank sends" }),

@@ -10,7 +10,8 @@ interface Usage {
   when: string;
 }
 
-export function usageOf({ command, load }: PageData): Usage | undefined {
+export function usageOf({ command, job, load }: PageData): Usage | undefined {
+  if (job) return { use: job.use, when: "over the time above" };
   if (!load) return undefined;
   const what = load.algorithm === "traffic" ? "the traffic runs" : `${load.algorithm} runs on ${size(load.bytes)}`;
   const where = { check: ", as it is expected to", faults: " with no failure" }[command] ?? "";

@@ -170,7 +170,7 @@ class Search {
 
 }  // namespace
 
-TrainingPlan plan_training(const Topology& topology, const PlanRequest& request) {
+TrainingPlan plan_training(const Topology& topology, const PlanRequest& request, JobRecording* recording) {
   const std::vector<TrainingJob>& jobs = request.workload.jobs;
   const std::vector<std::vector<Rank>> ranks = ranks_of_jobs(topology, request);
   const bool is_quiet = request.options.is_quiet;
@@ -180,8 +180,11 @@ TrainingPlan plan_training(const Topology& topology, const PlanRequest& request)
   const Lateness lateness = take_lateness(punctual);
   const Network network{punctual};
   CallTimer timer{network, request.library, request.options};
-  if (jobs.size() == 1)
-    return Search{jobs.front(), ranks.front(), timer, lateness, is_quiet}.best(request.most_layouts);
+  if (jobs.size() == 1) {
+    TrainingPlan plan = Search{jobs.front(), ranks.front(), timer, lateness, is_quiet}.best(request.most_layouts);
+    if (recording != nullptr) *recording = record_step(plan.results.front().training, ranks.front(), timer, lateness);
+    return plan;
+  }
 
   TrainingPlan plan;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
@@ -190,7 +193,7 @@ TrainingPlan plan_training(const Topology& topology, const PlanRequest& request)
     plan.layouts_that_fit += alone.layouts_that_fit;
     plan.layouts_simulated += alone.layouts_simulated;
   }
-  time_together(plan.results, ranks, timer, lateness);
+  time_together(plan.results, ranks, timer, lateness, recording);
   return plan;
 }
 

@@ -45,7 +45,10 @@ struct TrainingPlan {
   int layouts_simulated = 0;
 };
 
-/// Throws an InputError, with what to change, if a layout does not divide or does not fit in memory.
-TrainingPlan plan_training(const Topology& topology, const PlanRequest& request);
+struct JobRecording;
+
+/// Throws an InputError, with what to change, if a layout does not divide or does not fit in memory. Fills in
+/// `recording`, if there is one, with a step of the best layout or the steps of all the jobs.
+TrainingPlan plan_training(const Topology& topology, const PlanRequest& request, JobRecording* recording = nullptr);
 
 }  // namespace collsim

@@ -1,6 +1,7 @@
 #include "sim/analysis/plan/steps.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -38,28 +39,34 @@ struct Timed {
 };
 
 Timed simulated(const Training& training, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer,
-                const Lateness& lateness) {
+                const Lateness& lateness, JobRecording* recording = nullptr) {
   require_few(passes_of(training), "lower pp, virtual_stages or global_batch, or raise micro_batch");
   TaskGraph graph;
   StepBuilder builder{graph, training, gpu, ranks};
   const TaskId last = builder.add_step();
   LateStarts{graph, lateness}.hold(0, last);
   const GraphTimes times = time_graph(graph, timer);
+  if (recording != nullptr) *recording = record_steps(graph, times, timer, std::array{NamedRoles{{}, builder.roles()}});
   return {times.end, split_steps(graph, builder.roles(), times.tasks, last, 1)};
+}
+
+bool is_shortened(const Training& training, const CallTimer& timer) {
+  return !timer.options().exact && passes_of(training) > most_passes_unshortened &&
+         training.micro_batches() > (2 * rounds_to_settle + 1) * training.layout.pp;
+}
+
+/// A round is a micro-batch for each stage.
+Training with_rounds(Training training, int rounds) {
+  training.global_batch = rounds * training.layout.pp * training.layout.dp * training.layout.micro_batch;
+  return training;
 }
 
 /// Goes on in a straight line from two steps of fewer micro-batches.
 Timed extrapolated(const Training& whole, const Gpu& gpu, std::span<const Rank> ranks, CallTimer& timer,
                    const Lateness& lateness) {
-  Training training = whole;
-  const ParallelLayout& layout = training.layout;
-  const double more_rounds = static_cast<double>(training.micro_batches()) / layout.pp - rounds_to_settle;
-  const auto with_rounds = [&](int rounds) {
-    training.global_batch = rounds * layout.pp * layout.dp * layout.micro_batch;
-    return simulated(training, gpu, ranks, timer, lateness);
-  };
-  Timed timed = with_rounds(rounds_to_settle);
-  const Timed longer = with_rounds(rounds_to_settle + 1);
+  const double more_rounds = static_cast<double>(whole.micro_batches()) / whole.layout.pp - rounds_to_settle;
+  Timed timed = simulated(with_rounds(whole, rounds_to_settle), gpu, ranks, timer, lateness);
+  const Timed longer = simulated(with_rounds(whole, rounds_to_settle + 1), gpu, ranks, timer, lateness);
   const auto extend = [&](Duration& time, Duration later) { time += (later - time) * more_rounds; };
   extend(timed.step, longer.step);
   extend(timed.split.compute, longer.split.compute);
@@ -86,15 +93,28 @@ StepResult time_step(const Training& training, std::span<const Rank> ranks, Call
   if (a_layer * training.model.layers > longest_step)
     throw InputError{"one micro-batch would take weeks; check the model's widths and the GPU's figures"};
   StepResult result{.training = training, .memory = memory_of(training, chunks_of(training, blocks))};
-  const bool is_long = passes_of(training) > most_passes_unshortened &&
-                       training.micro_batches() > (2 * rounds_to_settle + 1) * training.layout.pp;
-  const auto timed = is_long && !timer.options().exact ? extrapolated : simulated;
-  set_time(result, timed(training, gpu, ranks, timer, lateness), gpu);
+  const Timed timed = is_shortened(training, timer) ? extrapolated(training, gpu, ranks, timer, lateness)
+                                                    : simulated(training, gpu, ranks, timer, lateness);
+  set_time(result, timed, gpu);
   return result;
 }
 
+JobRecording record_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
+                         const Lateness& lateness) {
+  const bool is_short = is_shortened(training, timer);
+  const Training shown = is_short ? with_rounds(training, rounds_to_settle + 1) : training;
+  JobRecording recording;
+  simulated(shown, Gpu{timer.network().topology()}, ranks, timer, lateness, &recording);
+  if (is_short) {
+    recording.note =
+        fmt::format("The step is long, so this is one of {} micro-batches in place of {}; --exact gives all.",
+                    shown.micro_batches(), training.micro_batches());
+  }
+  return recording;
+}
+
 void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
-                   const Lateness& lateness) {
+                   const Lateness& lateness, JobRecording* recording) {
   const Gpu gpu{timer.network().topology()};
   const Duration horizon = steps_together * std::ranges::max(jobs, {}, &StepResult::step).step;
   const auto steps_of = [&](const StepResult& job) { return std::round(horizon / job.step); };
@@ -103,23 +123,24 @@ void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>
   require_few(passes, "every job runs for three steps of the slowest, so lower the largest global_batch");
 
   TaskGraph graph;
-  std::vector<TaskRoles> roles;
+  std::vector<NamedRoles> roles;
   std::vector<std::vector<TaskId>> step_ends(jobs.size());
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     StepBuilder builder{graph, jobs[job].training, gpu, ranks[job]};
     step_ends[job].resize(static_cast<std::size_t>(steps_of(jobs[job])));
     for (TaskId& end : step_ends[job]) end = builder.add_step();
-    roles.push_back(builder.roles());
+    roles.push_back({jobs[job].job, builder.roles()});
   }
   LateStarts late_starts{graph, lateness};
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     std::optional<TaskId> before;
     for (const TaskId end : step_ends[job]) {
-      late_starts.hold(before ? *before + 1 : roles[job].first, end, before);
+      late_starts.hold(before ? *before + 1 : roles[job].roles.first, end, before);
       before = end;
     }
   }
   const GraphTimes times = time_graph(graph, timer);
+  if (recording != nullptr) *recording = record_steps(graph, times, timer, roles);
 
   // Only the steps count that end while all jobs still run, but at least the first.
   Duration first_done = Duration::infinite();
@@ -129,7 +150,8 @@ void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>
     const int steps = std::max(static_cast<int>(std::ranges::count_if(step_ends[job], is_in_time)), 1);
     const TaskId last = step_ends[job][steps - 1];
     jobs[job].alone = jobs[job].step;
-    set_time(jobs[job], {times.tasks[last].end / steps, split_steps(graph, roles[job], times.tasks, last, steps)}, gpu);
+    set_time(jobs[job], {times.tasks[last].end / steps, split_steps(graph, roles[job].roles, times.tasks, last, steps)},
+             gpu);
   }
 }
 

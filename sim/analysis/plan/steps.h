@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/analysis/plan/call_timer.h"
+#include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/plan/late_starts.h"
 #include "sim/analysis/plan/plan.h"
 
@@ -14,9 +15,13 @@ namespace collsim {
 StepResult time_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
                      const Lateness& lateness = {});
 
+/// Where `time_step` goes on from steps of fewer micro-batches, it records the longer of those.
+JobRecording record_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
+                         const Lateness& lateness);
+
 /// Runs the jobs at once, each on its ranks, and turns the results that they had alone into those that they have then.
 /// A late rank is late for every step.
 void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
-                   const Lateness& lateness);
+                   const Lateness& lateness, JobRecording* recording = nullptr);
 
 }  // namespace collsim

@@ -65,6 +65,12 @@ class Recorder final : public Observer {
     recording_.legs.push_back(leg);
   }
 
+  void diverted(Bytes left, std::span<const Use> planned, std::span<const Use> instead) override {
+    if (instead.empty()) return;  // It never ends, and so is never counted.
+    add_load(planned, Bytes{} - left);
+    add_load(instead, left);
+  }
+
   void drained(Duration time, std::span<const FlowId> flows) override {
     if (last_ && (std::ssize(recording_.legs) > most_legs_recorded || std::ssize(loads_) > most_arcs_recorded))
       throw Full{};
@@ -86,6 +92,12 @@ class Recorder final : public Observer {
   struct Full {};
 
   Duration since_call(Duration time) const { return recording_.schedule.call.start + time; }
+
+  void add_load(std::span<const Use> uses, Bytes size) {
+    for (const auto [resource, weight] : uses) {
+      if (resource < std::ssize(recording_.carried)) recording_.carried[resource] += size * weight;
+    }
+  }
 
   std::int32_t transfer_of(const Launch& launch, const Recording::Leg& leg) {
     if (leg.cause) {

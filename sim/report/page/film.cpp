@@ -16,18 +16,28 @@ namespace {
 constexpr std::int64_t most_legs_shown = 20'000;
 constexpr std::int64_t room_for_the_critical_path = 4'000;
 constexpr std::int64_t arcs_to_a_leg = 12;
-constexpr std::int64_t fewest_senders_shown = 8;
+constexpr std::int64_t first_senders_shown = 8;
 constexpr std::size_t most_steps_shown = 2'000;
 constexpr int most_columns_shown = 16;  // Or one for each rank.
 
 double rounded(double number, double places) { return std::round(number * places) / places; }
 
-/// In microseconds, to a picosecond, which keeps the page short.
-double clock_of(Duration time) { return rounded(in_microseconds(time), 1e6); }
+/// About `wanted` of them: the first few, and an even sample of the rest.
+std::vector<Rank> sample_of(const std::vector<Rank>& ranks, std::int64_t wanted) {
+  const auto count = std::ssize(ranks);
+  // An odd stride takes every position in a node in turn.
+  const std::int64_t stride =
+      wanted >= count ? 1 : (count - 1) / std::max<std::int64_t>(wanted - first_senders_shown, 1) + 1;
+  std::vector<Rank> sample;
+  for (std::int64_t place = 0; place < count; ++place) {
+    if (place < first_senders_shown || place % (stride | 1) == 0) sample.push_back(ranks[place]);
+  }
+  return sample;
+}
 
 struct Excerpt {
   std::vector<bool> has_transfer;
-  std::int64_t senders = 0;  ///< The first so many ranks.
+  std::vector<Rank> senders;
   Duration end;
 };
 
@@ -40,13 +50,13 @@ Excerpt excerpt_of(const Recording& recording, const std::vector<Rank>& ranks, D
   }
   const auto count = std::ssize(ranks);
   // Buffers make sense only beside every rank's transfers.
-  const std::int64_t fewest = count <= most_ranks_with_contents ? count : fewest_senders_shown;
-  Excerpt excerpt{std::vector<bool>(room.size()), std::clamp(count * most_legs_shown / wanted, fewest, count), latest};
+  const std::int64_t senders = count <= most_ranks_with_contents ? count : count * most_legs_shown / wanted;
+  Excerpt excerpt{std::vector<bool>(room.size()), sample_of(ranks, senders), latest};
 
   std::vector<std::size_t> by_end;
   for (std::size_t index = 0; index < room.size(); ++index) {
     const Recording::Transfer& transfer = recording.transfers[index];
-    const bool is_followed = excerpt.senders == count || transfer.from <= ranks[excerpt.senders - 1];
+    const bool is_followed = senders >= count || std::ranges::binary_search(excerpt.senders, transfer.from);
     if (transfer.end <= latest && (is_followed || transfer.is_critical)) by_end.push_back(index);
   }
   std::ranges::stable_sort(by_end, {}, [&](std::size_t index) {
@@ -124,6 +134,8 @@ Json head_of(const Recording& recording, Duration end) {
 
 }  // namespace
 
+double clock_of(Duration time) { return rounded(in_microseconds(time), 1e6); }
+
 Json atlas_record(const Atlas& atlas) {
   Json items = Json::array();
   for (const Atlas::Item& item : atlas.items()) {
@@ -138,17 +150,24 @@ Json atlas_record(const Atlas& atlas) {
   return {{"items", std::move(items)}, {"bundles", std::move(bundles)}};
 }
 
-Json load_record(const Recording& recording, const ArcGraph& graph, const Atlas& atlas) {
+Json use_record(std::span<const Duration> busy, Duration whole, const ArcGraph& graph, const Atlas& atlas) {
   std::vector<double> uses(2 * atlas.bundles().size());
-  for (std::size_t id = 0; id < graph.arcs().size(); ++id) {
+  for (std::size_t id = 0; id < busy.size(); ++id) {
     const Arc& arc = graph.arcs()[id];
-    const std::optional<int> way = recording.carried[id] > Bytes{} ? atlas.way_of(arc.from, arc.to) : std::nullopt;
+    const std::optional<int> way = busy[id] > Duration{} ? atlas.way_of(arc.from, arc.to) : std::nullopt;
     // Rounded up, so that 0 means idle.
-    if (way) uses[*way] = std::max(uses[*way], std::ceil(recording.carried[id] / arc.capacity / recording.end * 1e4));
+    if (way) uses[*way] = std::max(uses[*way], std::ceil(busy[id] / whole * 1e4));
   }
   for (double& use : uses) use = std::min(use / 1e4, 1.0);
+  return uses;
+}
+
+Json load_record(const Recording& recording, const ArcGraph& graph, const Atlas& atlas) {
+  std::vector<Duration> busy;
+  for (std::size_t id = 0; id < graph.arcs().size(); ++id)
+    busy.push_back(recording.carried[id] / graph.arcs()[id].capacity);
   Json record = head_of(recording, recording.end);
-  record["use"] = uses;
+  record["use"] = use_record(busy, recording.end, graph, atlas);
   return record;
 }
 
@@ -158,7 +177,9 @@ Json film_record(const Recording& recording, const ArcGraph& graph, const Atlas&
   const Excerpt excerpt =
       excerpt_of(recording, ranks, steps.size() > most_steps_shown ? steps[most_steps_shown - 1].end : recording.end);
   Json film = head_of(recording, excerpt.end);
-  film.update({{"ranks", ranks.size()}, {"senders", excerpt.senders}, {"steps", Json::array()}});
+  film.update({{"ranks", ranks.size()},
+               {"senders", excerpt.senders.size() < ranks.size() ? Json(excerpt.senders) : Json{}},
+               {"steps", Json::array()}});
   for (const auto& [end, caption] : steps) {
     if (end <= excerpt.end) film["steps"].push_back({{"end", clock_of(end)}, {"caption", caption}});
   }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/report/page/film.h"
+#include "sim/report/page/job_timeline.h"
 #include "sim/report/page/takes.h"
 
 namespace collsim {
@@ -95,6 +96,13 @@ void add_recordings(const PageSource& source, const Atlas& atlas, const std::vec
 
 }  // namespace
 
+std::optional<std::size_t> leading_design(std::string_view answer) {
+  const Json parsed = Json::parse(answer);
+  const std::optional<std::size_t> leader = leading_result(parsed);
+  if (!leader) return std::nullopt;
+  return parsed["results"][*leader].at("design").get<std::size_t>();
+}
+
 std::string report_page(const PageSource& source) {
   Json answer = Json::parse(source.answer);
   const std::vector<Take> largest = source.record ? largest_takes(answer) : std::vector<Take>{};
@@ -102,11 +110,19 @@ std::string report_page(const PageSource& source) {
   Json data{{"command", source.command},
             {"command_line", source.command_line.substr(0, longest_text)},
             {"films", Json::array()}};
+  if (const std::optional<std::size_t> leader = leading_result(answer)) {
+    data["leader"] = answer["results"][*leader];
+    shorten(data["leader"]);
+  }
   add_answer(std::move(answer), data);
   if (source.graph != nullptr) {
     const Atlas atlas{source.graph->topology()};
     data["atlas"] = atlas_record(atlas);
     if (!largest.empty()) add_recordings(source, atlas, largest, watched, data);
+    if (source.job != nullptr) {
+      data["job"] = timeline_record(*source.job);
+      data["job"]["use"] = use_record(source.job->busy, source.job->end, *source.graph, atlas);
+    }
   }
   return fmt::format("{}{}{}", page_head, script_text(data), page_tail);
 }

@@ -1,5 +1,6 @@
 // A process for each rank, with a complete event for each transfer that it sends; and one for the links, with a counter
-// for each.
+// for each. A job has a process for each stage or rank, with an event for each computation and call.
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <queue>
@@ -7,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/recording/record.h"
 #include "sim/core/error.h"
 #include "sim/core/quantity_text.h"
@@ -47,6 +49,17 @@ class TraceWriter {
     add_links(recording);
   }
 
+  void add(const JobRecording& job) {
+    for (const JobRecording::Track& track : job.tracks) {
+      const int process = add_process(track.name);
+      const int threads = add_tasks(job, track.work.computations, "compute", process, 0);
+      add_tasks(job, track.work.communication, "calls", process, threads);
+      if (job.note.empty()) continue;
+      add_event(fmt::format(R"("ph":"M","name":"process_labels","pid":{},"args":{{"labels":{}}})", process,
+                            json_string(job.note)));
+    }
+  }
+
   std::string text() const { return fmt::format("{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[{}\n]}}\n", events_); }
 
  private:
@@ -56,16 +69,37 @@ class TraceWriter {
     events_ += fmt::format("{}\n{{{}}}", events_.empty() ? "" : ",", members);
   }
 
-  int add_process(const Recording& recording, const std::string& name) {
+  int add_process(const std::string& name) {
     add_event(fmt::format(R"("ph":"M","name":"process_name","pid":{},"args":{{"name":{}}})", ++processes_,
-                          json_string(fmt::format("{}: {}", recording.algorithm, name))));
+                          json_string(name)));
     return processes_;
+  }
+
+  /// On threads called `name`, after the first `taken`. Gives how many are taken then.
+  int add_tasks(const JobRecording& job, std::vector<TaskId> tasks, std::string_view name, int process, int taken) {
+    std::ranges::stable_sort(tasks, {}, [&](TaskId task) { return job.tasks[task].times.start; });
+    Threads threads;
+    int named = taken;
+    for (const TaskId task : tasks) {
+      const auto& [activity, times, is_critical] = job.tasks[task];
+      const int thread = taken + threads.take(times.start, times.end) + 1;
+      if (thread > named) {
+        add_event(fmt::format(R"("ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":"{}"}})", process,
+                              ++named, name));
+      }
+      add_event(fmt::format(R"("ph":"X","name":"{}","cat":"{}{}","pid":{},"tid":{},"ts":{},"dur":{},)"
+                            R"("args":{{"alone_us":{},"critical":{}}})",
+                            job.activities[activity].text, job.activities[activity].kind,
+                            is_critical ? ",critical" : "", process, thread, in_microseconds(times.start),
+                            in_microseconds(times.end - times.start), in_microseconds(times.alone), is_critical));
+    }
+    return named;
   }
 
   void add_transfers(const Recording& recording) {
     std::map<Rank, std::pair<int, Threads>> senders;
     for (const Recording::Transfer& transfer : recording.transfers) senders[transfer.from];
-    for (auto& [rank, sender] : senders) sender.first = add_process(recording, name_of(rank));
+    for (auto& [rank, sender] : senders) sender.first = add_process(recording.algorithm + ": " + name_of(rank));
     for (const Recording::Transfer& one : recording.transfers) {
       if (!one.has_arrived()) continue;  // Other jobs go on.
       auto& [process, threads] = senders[one.from];
@@ -89,7 +123,7 @@ class TraceWriter {
         --own[std::min(leg.end, recording.end)];
       }
     }
-    const int process = add_process(recording, "links");
+    const int process = add_process(recording.algorithm + ": links");
     for (const auto& [id, own] : changes) {
       const Arc& arc = graph_.arcs()[id];
       const std::string name = json_string(fmt::format("{} -> {}", name_of(arc.from), name_of(arc.to)));
@@ -108,17 +142,30 @@ class TraceWriter {
   int processes_ = 0;
 };
 
+std::string trace_of(const JobRecording& job, const ArcGraph& graph) {
+  std::int64_t events = 0;
+  for (const auto& [name, work] : job.tracks) events += std::ssize(work.computations) + std::ssize(work.communication);
+  if (events > most_legs_recorded) {
+    throw InputError{{"--format"},
+                     fmt::format("a trace holds up to {} computations and calls, and this job has {}; html shows the "
+                                 "start",
+                                 most_legs_recorded, events)};
+  }
+  TraceWriter writer{graph};
+  writer.add(job);
+  return writer.text();
+}
+
 }  // namespace
 
 std::string report_perfetto(const PageSource& source) {
-  const std::vector<Take> takes = source.record ? largest_takes(Json::parse(source.answer)) : std::vector<Take>{};
-  if (takes.empty()) {
-    throw InputError{{"--format"},
-                     "perfetto needs one collective or a traffic CSV, and not a sweep or a trace; html shows those"};
-  }
+  const Json answer = Json::parse(source.answer);
+  if (source.graph == nullptr || answer.value("designs", 1) > 1)
+    throw InputError{{"--format"}, "perfetto needs one run, and not a sweep; html shows a sweep"};
+  if (source.job != nullptr) return trace_of(*source.job, *source.graph);
   TraceWriter writer{*source.graph};
   std::int64_t legs = 0;
-  for (const Take& take : takes) {
+  for (const Take& take : largest_takes(answer)) {
     const std::optional<Recording> recording = source.record(take);
     if (recording) legs += std::ssize(recording->legs);
     if (!recording || !recording->is_whole || legs > most_legs_recorded) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 
 namespace collsim {
 namespace {
@@ -14,11 +15,26 @@ constexpr std::size_t side_by_side = 2;
 
 using Results = std::vector<const Json*>;
 
+/// Those that ran on the topology that the page shows.
+Results results_shown(const Json& answer) {
+  const Json& all = answer.at(answer.contains("healthy") ? "healthy" : "results");
+  Results results;
+  const auto keep_like = [&](const Json& leader, const char* key) {
+    std::erase_if(results, [&](const Json* result) { return result->at(key) != leader.at(key); });
+  };
+  for (const Json& result : all) results.push_back(&result);
+  if (const std::optional<std::size_t> leader = leading_result(answer)) keep_like(all[*leader], "design");
+  if (!all.empty() && all.front().contains("log"))
+    keep_like(*std::ranges::max(results, {}, [](const Json* one) { return one->at("nodes").get<int>(); }), "log");
+  return results;
+}
+
 /// Largest first.
 std::map<double, Results, std::greater<>> by_size(const Json& answer) {
   std::map<double, Results, std::greater<>> sizes;
   std::set<std::string> winners;
-  for (const Json& result : answer.at(answer.contains("healthy") ? "healthy" : "results")) {
+  for (const Json* shown : results_shown(answer)) {
+    const Json& result = *shown;
     if (!result.contains("transfers") || result.contains("trace")) return {};
     Results& results = sizes[result.at("bytes").get<double>()];
     const auto is_same = [&](const Json* known) { return known->at("algorithm") == result.at("algorithm"); };
@@ -41,6 +57,24 @@ Take take_of(const Json* result) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> leading_result(const Json& answer) {
+  if (!answer.contains("designs")) return std::nullopt;
+  const Json& results = answer.at("results");
+  const auto topic_of = [](const Json& result) { return result.value("job", result.value("collective", "")); };
+  const auto merit_of = [](const Json& result) {
+    return std::tuple{result.value("bytes", 0.0), result.contains("cheapest") && result.at("cheapest") == true,
+                      result.value("tokens_per_s", -result.value("time_us", 0.0))};
+  };
+  std::optional<std::size_t> leader;
+  for (std::size_t place = 0; place < results.size(); ++place) {
+    const Json& result = results[place];
+    if (!result.at("error").is_null()) continue;
+    if (!leader || (topic_of(result) == topic_of(results[*leader]) && merit_of(result) > merit_of(results[*leader])))
+      leader = place;
+  }
+  return leader;
+}
 
 std::vector<Take> largest_takes(const Json& answer) {
   const auto sizes = by_size(answer);
