@@ -1,0 +1,2 @@
+ranks: 1
+cost: {alpha: 1e-320s}
