@@ -8,10 +8,12 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/money.h"
 #include "sim/formats/sheet.h"
+#include "sim/topology/yaml/fields.h"
 #include "sim/topology/yaml/tree.h"
 
 namespace collsim {
@@ -48,6 +50,8 @@ class ListBuilder {
   void add(std::string_view name, std::string_view type, std::string_view value, const Location& where) {
     if (same_name(name, "currency")) {
       use_currency(boost::to_upper_copy(std::string{value}), where);
+    } else if (same_name(name, "version")) {
+      check_file_version(value, where);
     } else if (same_name(name, "years")) {
       list_.years = parse_positive(boost::replace_first_copy(std::string{value}, ",", "."), "years", where);
     } else {
@@ -92,9 +96,10 @@ void read_sheet(std::string_view text, const std::string& source, ListBuilder& b
 
 void read_yaml(std::string_view text, const std::string& source, ListBuilder& builder) {
   yaml::Reader reader;
-  const yaml::Value root = reader.parse(text, source);
+  yaml::Value root = reader.parse(text, source);
   if (root.shape != yaml::Shape::map)
     throw InputError{root.where(), "a price list is YAML, with lines such as 'switch: 30000', or a file named *.csv"};
+  take_version(root);
   for (const yaml::Value& item : root.entries()) {
     if (item.shape != yaml::Shape::map) {
       builder.add(*item.key.text, "", item.text(), item.key.where());
@@ -119,7 +124,8 @@ PriceList load_price_list(const std::string& path) {
 
 PriceList parse_price_list(std::string_view text, const std::string& source) {
   const std::string extension = boost::to_lower_copy(std::filesystem::path{source}.extension().string());
-  const bool is_sheet = extension == ".csv" || extension == ".tsv" || extension == ".txt";
+  const bool is_sheet = extension == ".csv" || extension == ".tsv" || extension == ".txt" ||
+                        (extension.empty() && text.find(':') == std::string_view::npos);
   ListBuilder builder;
   (is_sheet ? read_sheet : read_yaml)(text, source, builder);
   return builder.finish(source);

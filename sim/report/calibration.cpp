@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/logged_runs.h"
 #include "sim/report/result_parts.h"
@@ -173,9 +174,10 @@ std::string report_calibration(const Calibration& calibration, Format format) {
 std::optional<std::string> extending_file(const Calibration& calibration, const Origin& origin,
                                           const Topology& topology, const std::string& path) {
   const std::string text =
-      fmt::format("{}extends: {}\nlibrary: {}\n{}{}{}", file_heading(calibration), quoted_text(origin.topology),
-                  name_of(library_names, library_of(calibration)), setting_lines(calibration, origin.settings),
-                  list_lines("cut", origin.cuts), list_lines("degrade", origin.degradations));
+      fmt::format("{}version: {}\nextends: {}\nlibrary: {}\n{}{}{}", file_heading(calibration), file_version,
+                  quoted_text(origin.topology), name_of(library_names, library_of(calibration)),
+                  setting_lines(calibration, origin.settings), list_lines("cut", origin.cuts),
+                  list_lines("degrade", origin.degradations));
   try {
     Topology loaded = parse_topology(text, path);
     loaded.name = topology.name;

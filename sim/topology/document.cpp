@@ -12,6 +12,7 @@
 
 #include "sim/core/names.h"
 #include "sim/topology/scenario_files.h"
+#include "sim/topology/yaml/fields.h"
 
 namespace collsim {
 namespace {
@@ -23,14 +24,6 @@ constexpr std::size_t longest_chain = 16;
 /// A file adds to these lists of the one that it extends. Any other list replaces the inherited one.
 constexpr auto growing_lists =
     std::to_array<std::string_view>({"devices", "switches", "links", "striped", "cut", "degrade", "late", "slow"});
-
-std::optional<yaml::Value> take(yaml::Value& map, std::string_view key) {
-  yaml::Value* entry = map.find(key);
-  if (entry == nullptr) return std::nullopt;
-  yaml::Value taken = std::move(*entry);
-  map.children.erase(map.children.begin() + (entry - map.children.data()));
-  return taken.shape == yaml::Shape::null ? std::nullopt : std::optional{std::move(taken)};
-}
 
 /// Maps merge key by key, but a fabric that names its shape starts afresh, as each shape has keys of its own.
 void merge(yaml::Value& base, yaml::Value changes) {
@@ -98,6 +91,7 @@ class DocumentReader {
 
   Document complete(yaml::Value root, const fs::path& path) {
     if (root.shape == yaml::Shape::null) throw InputError{{path}, "the file is empty"};
+    take_version(root);
     const std::optional<yaml::Value> parameters = take(root, "parameters");
     const std::optional<yaml::Value> extends = take(root, "extends");
     yaml::Value name = take(root, "name").value_or(reader_->scalar(path.stem(), path));

@@ -9,6 +9,7 @@
 #include <fmt/ostream.h>
 #include <yaml-cpp/emitter.h>
 
+#include "sim/core/file_version.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/topology/constants.h"
@@ -45,7 +46,7 @@ class YamlWriter {
   }
 
   void write() {
-    fmt::print(out_, "name: {}\nranks: {}\n", scalar(topology_.name), topology_.rank_count);
+    fmt::print(out_, "version: {}\nname: {}\nranks: {}\n", file_version, scalar(topology_.name), topology_.rank_count);
     write_devices();
     if (!topology_.links.empty()) out_ << "links:\n";
     for (const Link& link : topology_.links) write_link(link);

@@ -70,18 +70,12 @@ class Loader {
   }
 
  private:
-  yaml::Value as_ours(const yaml::Value& document) {
+  yaml::Value as_ours(yaml::Value document) {
     if (document.shape != yaml::Shape::map)
       throw InputError{document.where(), "a workload is a map of keys, such as 'model: llama-3.1-8b' or 'layers: 32'"};
-    return is_hugging_face(document) ? from_hugging_face(document, reader_) : document;
-  }
-
-  static std::optional<yaml::Value> take(yaml::Value& map, std::string_view key) {
-    yaml::Value* entry = map.find(key);
-    if (entry == nullptr) return std::nullopt;
-    yaml::Value taken = std::move(*entry);
-    map.children.erase(map.children.begin() + (entry - map.children.data()));
-    return taken;
+    if (is_hugging_face(document)) return from_hugging_face(document, reader_);
+    take_version(document);
+    return document;
   }
 
   yaml::Value overridden(yaml::Value base, const yaml::Value& changes) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/schedule_file.h"
 #include "sim/formats/schedules/json_format.h"
@@ -67,7 +68,7 @@ std::string schedule_as_json(const StoredSchedule& stored, const Topology& topol
   std::string text = "{\n";
   const auto add = [&](std::string_view key, const auto& value) { text += fmt::format("  \"{}\": {},\n", key, value); };
   add("format", in_quotes(std::string{json_format_name}));
-  add("version", json_format_version);
+  add("version", file_version);
   add("name", in_quotes(stored.name));
   add("collective", in_quotes(std::string{name_of(collective_names, stored.collective)}));
   add("ranks", parts.front().positions.size());

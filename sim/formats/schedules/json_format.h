@@ -14,7 +14,6 @@
 namespace collsim {
 
 inline constexpr std::string_view json_format_name = "collsim-schedule";
-inline constexpr int json_format_version = 1;
 
 inline constexpr auto action_names = std::to_array<Named<Action>>({{"copy", Action::copy}, {"reduce", Action::reduce}});
 

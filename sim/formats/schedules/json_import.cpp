@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <exception>
 #include <map>
 #include <numeric>
 
 #include <fmt/format.h>
 
+#include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/schedules/file_limits.h"
 #include "sim/formats/schedules/json_format.h"
@@ -60,14 +62,10 @@ class Reader {
   Reader(const std::string& path, const Topology& topology) : path_{path}, topology_{topology} {}
 
   StoredSchedule read(const std::string& text) {
-    const Json document = parse_with_lines(text, path_, "transfers", [this](const Json& value) {
-      entries_.push_back(entry_of(value, path_));
-      if (std::ssize(entries_) > most_transfers_in_a_file)
-        throw InputError{{path_},
-                         fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
-      return entries_.size() - 1;
-    });
+    const Json document =
+        parse_with_lines(text, path_, "transfers", [this](const Json& value) { return take_transfer(value); });
     require_our_format(document);
+    if (bad_transfer_) std::rethrow_exception(bad_transfer_);
     const JsonObject root{
         document,
         path_,
@@ -86,12 +84,24 @@ class Reader {
   }
 
  private:
+  /// A bad one waits until the version is known, as a later version may have transfers of other kinds.
+  std::size_t take_transfer(const Json& value) {
+    const std::size_t index = entries_.size();
+    if (index == most_transfers_in_a_file)
+      throw InputError{{path_}, fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
+    try {
+      if (!bad_transfer_) entries_.push_back(entry_of(value, path_));
+    } catch (const InputError&) {
+      bad_transfer_ = std::current_exception();
+    }
+    return index;
+  }
+
   void require_our_format(const Json& document) const {
     if (!document.is_object() || document.value("format", Json{}) != std::string{json_format_name})
       throw InputError{{path_, 1}, fmt::format(R"(a schedule in JSON starts with "format": "{}")", json_format_name)};
-    if (document.value("version", Json{}) != json_format_version)
-      throw InputError{{path_, 1},
-                       fmt::format(R"(this collsim reads only schedules of "version": {})", json_format_version)};
+    if (const auto version = document.find("version"); version != document.end())
+      check_file_version(version->is_string() ? version->get<std::string>() : version->dump(), {path_, 1});
   }
 
   void read_header(const JsonObject& root) {
@@ -206,6 +216,7 @@ class Reader {
   const Topology& topology_;
   std::map<std::string_view, DeviceId> devices_;
   std::vector<Entry> entries_;
+  std::exception_ptr bad_transfer_;
   std::int64_t slots_moved_ = 0;
   StoredSchedule stored_;
 };

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
 
 namespace collsim::yaml {
@@ -39,6 +40,18 @@ std::span<const Value> Fields::items(std::string_view key) const {
 bool Fields::flag(std::string_view key) const {
   const Value* value = find(key);
   return value != nullptr && parse_flag(value->text(), value->where());
+}
+
+std::optional<Value> take(Value& map, std::string_view key) {
+  Value* entry = map.find(key);
+  if (entry == nullptr) return std::nullopt;
+  Value taken = std::move(*entry);
+  map.children.erase(map.children.begin() + (entry - map.children.data()));
+  return taken.shape == Shape::null ? std::nullopt : std::optional{std::move(taken)};
+}
+
+void take_version(Value& file) {
+  if (const std::optional<Value> version = take(file, "version")) check_file_version(version->text(), version->where());
 }
 
 bool parse_flag(std::string_view text, const Location& where) {

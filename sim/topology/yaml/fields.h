@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -27,6 +28,11 @@ class Fields {
  private:
   const Value* map_;
 };
+
+/// Removes an entry from a map. None if it is absent or has no value.
+std::optional<Value> take(Value& map, std::string_view key);
+/// Removes a file's `version`, and refuses one that is too new. It must come before any other key is read.
+void take_version(Value& file);
 
 bool parse_flag(std::string_view text, const Location& where);
 int read_integer(const Value& value, int least, int most, std::string_view what);

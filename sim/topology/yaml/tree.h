@@ -13,7 +13,7 @@
 
 namespace collsim::yaml {
 
-inline constexpr Bytes largest_file = 256_MiB;
+inline constexpr Bytes largest_file = 1_GiB;
 
 /// A piece of text, and where it stands. The strings belong to a Reader.
 struct Word {
