@@ -101,6 +101,12 @@ const Unit& unit_for(double value, std::span<const Unit> units) {
   return *best;
 }
 
+double number_at_start(std::string_view text) {
+  double number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
 std::string readable(double value, std::span<const Unit> units) {
   const Unit& unit = unit_for(value, units);
   const double number = value / unit.value;
@@ -189,12 +195,12 @@ std::string exact_text(Bytes size) {
 
 std::string exact_text(Bandwidth rate) {
   const std::string usual = fmt::format("{:.15g}GB/s", in_gigabytes_per_second(rate));
-  return std::stod(usual) * 1e9 == rate.value() ? usual : fmt::format("{}B/s", rate.value());
+  return number_at_start(usual) * 1e9 == rate.value() ? usual : fmt::format("{}B/s", rate.value());
 }
 
 std::string exact_text(Duration time) {
   const std::string usual = fmt::format("{:.15g}us", in_microseconds(time));
-  return std::stod(usual) / 1e6 == time.value() ? usual : fmt::format("{}s", time.value());
+  return number_at_start(usual) / 1e6 == time.value() ? usual : fmt::format("{}s", time.value());
 }
 
 std::string readable(Bytes size) { return readable(size.value(), size_units); }

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/error.h"
+#include "sim/core/plain_text.h"
 #include "sim/core/quantity_text.h"
 
 namespace collsim {
@@ -33,7 +34,7 @@ std::string read_text_file(const std::string& path, Bytes limit) {
     text.append(block.data(), file.gcount());
   }
   if (!file.eof()) throw InputError{{path}, fmt::format("can't read the file: {}", std::strerror(errno))};
-  return text;
+  return plain_text(std::move(text));
 }
 
 }  // namespace collsim

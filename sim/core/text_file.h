@@ -8,7 +8,7 @@
 
 namespace collsim {
 
-/// Throws an InputError if the file, which may be a pipe, can't be read or is larger than `limit`.
+/// As `plain_text`. Throws an InputError if the file, which may be a pipe, can't be read or is larger than `limit`.
 std::string read_text_file(const std::string& path, Bytes limit);
 
 /// The same limit, for text that is already in memory.

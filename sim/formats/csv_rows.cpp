@@ -16,11 +16,6 @@ void destroy(csv_parser* parser) {
 
 }  // namespace
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  return text.starts_with(mark) ? text.substr(mark.size()) : text;
-}
-
 std::string_view trimmed(std::string_view cell) {
   cell.remove_prefix(std::min(cell.find_first_not_of(' '), cell.size()));
   return cell.substr(0, cell.find_last_not_of(' ') + 1);

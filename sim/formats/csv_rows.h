@@ -12,7 +12,6 @@ struct csv_parser;
 
 namespace collsim {
 
-std::string_view without_byte_order_mark(std::string_view text);
 /// Without the spaces round it.
 std::string_view trimmed(std::string_view cell);
 /// A sheet that holds a column as real numbers writes 7 as "7.0".

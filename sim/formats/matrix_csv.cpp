@@ -132,7 +132,7 @@ class MatrixReader {
   void take_heading() {
     const auto first = std::ranges::find_if(rows_, holds_sizes);
     if (first == rows_.end()) {
-      throw InputError{{source_}, "there are no sizes; this must be a square CSV file in UTF-8, with a row a sender"};
+      throw InputError{{source_}, "there are no sizes; this must be a square CSV file, with a row a sender"};
     }
     if (first != rows_.begin()) column_labels_ = std::prev(first)->cells;
     std::erase(column_labels_, "");
@@ -220,7 +220,7 @@ class MatrixReader {
 SizeMatrix load_matrix(const std::string& path) { return parse_matrix(read_text_file(path, largest_file), path); }
 
 SizeMatrix parse_matrix(std::string_view text, const std::string& source) {
-  return MatrixReader{without_byte_order_mark(text), source}.matrix();
+  return MatrixReader{text, source}.matrix();
 }
 
 }  // namespace collsim

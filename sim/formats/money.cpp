@@ -52,7 +52,6 @@ Money parse_money(std::string_view text, const Location& where) {
   static const std::string currency = R"((US\$|\$|€|£|¥|₹|[A-Z]{3})?)";
   static const std::regex shape{fmt::format(R"( *{0} *([\d.,' ]*\d(?:E[+-]?\d+)?) *(K|M)? *{0} *)", currency)};
   std::string tidy = boost::to_upper_copy(std::string{text});
-  for (const std::string_view space : {"\u00A0", "\u202F"}) boost::replace_all(tidy, space, " ");
   boost::replace_all(tidy, "’", "'");
   std::smatch parts;
   if (tidy.size() > longest_amount || !std::regex_match(tidy, parts, shape)) refuse(text, where);

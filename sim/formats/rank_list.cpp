@@ -21,6 +21,14 @@ constexpr std::string_view separators = ",;| \t\r\n\"'[]()";
 constexpr auto respellings = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"\u00A0", " "}, {"\u2013", "-"}, {"..", "-"}, {" - ", "-"}});
 
+/// What a spreadsheet shows for a formula that failed. It would pass for a comment, and a rank would vanish.
+void refuse_failed_formula(std::string_view line, const Location& where) {
+  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.find(error) != std::string_view::npos)
+      throw InputError{where, fmt::format("'{}' is a spreadsheet's error, and no rank", error)};
+  }
+}
+
 /// Leaves out a comment, and the dash of a list in YAML or Markdown.
 std::vector<std::string> words_of(std::string_view line) {
   std::string plain{line.substr(0, line.find('#'))};
@@ -69,7 +77,9 @@ std::vector<Rank> read_ranks(std::string_view text, const Topology& topology, co
     ranks.push_back(rank);
   };
   for (; !text.empty(); where.line += where.line > 0 ? 1 : 0) {
-    for (const std::string& word : words_of(take_line(text))) {
+    const std::string_view line = take_line(text);
+    refuse_failed_formula(line, where);
+    for (const std::string& word : words_of(line)) {
       const auto [first, last] = range_of(word, names, where);
       for (Rank rank = first; rank != last; rank += first < last ? 1 : -1) add(rank);
       add(last);
@@ -88,7 +98,7 @@ std::vector<Rank> parse_rank_list(std::string_view text, const Topology& topolog
 std::vector<Rank> load_rank_list(const std::string& path, const Topology& topology) {
   const std::string file = read_text_file(path, largest_file);
   const DeviceNames names{topology};
-  std::string_view text = without_byte_order_mark(file);
+  std::string_view text = file;
   Location start{path, 1};
   std::string_view rest = text;
   for (int next_line = 2; !rest.empty(); ++next_line) {

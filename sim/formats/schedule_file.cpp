@@ -12,6 +12,8 @@ StoredSchedule parse_schedule(const std::string& text, const std::string& path, 
   const std::size_t first = text.find_first_of("<{");
   if (first == std::string::npos)
     throw InputError{{path, 1}, "this is no schedule: it is neither MSCCL's XML nor collsim's JSON"};
+  if (text.find('"') == std::string::npos && text.find("“") != std::string::npos)
+    throw InputError{{path}, "its quotes are curly, as a word processor makes them; use straight ones"};
   StoredSchedule stored =
       text[first] == '<' ? msccl::import_xml(text, path, collective) : import_json(text, path, topology);
   stored.path = path;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
@@ -14,7 +13,6 @@ namespace collsim {
 namespace {
 
 constexpr std::string_view separators = ",;\t|";
-constexpr std::array<std::string_view, 2> no_break_spaces{"\u00A0", "\u202F"};
 constexpr int most_lines_above_header = 100;
 constexpr std::size_t longest_header = 1 << 16;
 
@@ -33,7 +31,6 @@ std::size_t count_column_names(std::string_view line, char separator, std::span<
 
 /// The rows from the header on. That is the first line with all required columns or, for the error, the most like it.
 CsvRows rows_from_header(std::string_view text, std::span<const SheetColumn> columns, const std::string& source) {
-  text = without_byte_order_mark(text);
   const std::size_t required = std::ranges::count_if(columns, &SheetColumn::required);
   std::optional<CsvRows> best;
   std::size_t most_names = 0;
@@ -49,8 +46,8 @@ CsvRows rows_from_header(std::string_view text, std::span<const SheetColumn> col
   }
   if (!best) {
     throw InputError{{source, 1},
-                     fmt::format("no header; this must be a CSV file in UTF-8 that starts with the line: {}",
-                                 fmt::join(names_in(columns), ","))};
+                     fmt::format("no header in the first {} lines; this must be a CSV file that starts with: {}",
+                                 most_lines_above_header + 1, fmt::join(names_in(columns), ","))};
   }
   return std::move(*best);
 }
@@ -130,10 +127,6 @@ std::string_view Sheet::cell(std::size_t column) const {
 }
 
 Bytes parse_size_cell(std::string_view cell, const Location& where) {
-  for (const std::string_view space : no_break_spaces) {
-    if (cell.find(space) == std::string_view::npos) continue;
-    return parse_size_cell(boost::replace_all_copy(std::string{cell}, space, " "), where);
-  }
   const std::string_view number = trimmed(cell.substr(0, cell.find_first_not_of("0123456789.,' ")));
   const std::size_t first_mark = number.find_first_of(".,' ");
   if (first_mark == std::string_view::npos) return parse_size(cell, where);

@@ -18,7 +18,7 @@ struct SheetColumn {
   bool required = true;
 };
 
-/// Finds the header, and with it the separator. Passes over a byte order mark, lines above the header and empty rows.
+/// Finds the header, and with it the separator. Passes over lines above the header and empty rows.
 class Sheet {
  public:
   /// `text` and `columns` must outlive this. `source` is the file's name.

@@ -15,6 +15,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/sheet.h"
+#include "sim/formats/traces/open.h"
 #include "sim/formats/wait_circle.h"
 #include "sim/topology/device_names.h"
 
@@ -151,7 +152,10 @@ class TrafficReader {
 }  // namespace
 
 Traffic load_traffic(const std::string& path, const Topology& topology) {
-  return parse_traffic(read_text_file(path, largest_file), path, topology);
+  const std::string text = read_text_file(path, largest_file);
+  if (starts_like_trace(std::string_view{text}.substr(0, 1024)))
+    throw InputError{{path}, "this is a trace, which can't be read from a pipe; save it to a file"};
+  return parse_traffic(text, path, topology);
 }
 
 Traffic parse_traffic(std::string_view text, const std::string& source, const Topology& topology) {

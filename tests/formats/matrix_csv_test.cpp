@@ -16,7 +16,7 @@ auto parsing(const std::string& text) {
 TEST(MatrixCsv, EveryWayToSaveItGivesTheSameSizes) {
   for (const char* text : {
            "0,1024,2\n3,0,4\n5,6,0\n",
-           "\uFEFF0;1K;2\r\n3;0,0;4\r\n5;6;0 B",
+           "0;1K;2\r\n3;0,0;4\r\n5;6;0 B",
            "0\t1 KiB\t2\n\n3\t0\t4\n5\t6\t0\n\t\t\n",
            "0.0e+00 1.024e+03 2\n3   0 4\n5 6 0\n",
            ",1024,2\n3,,4\n5,6,\n",

@@ -16,6 +16,10 @@ std::vector<Rank> ranks_in(const std::string& text) {
   return parse_rank_list(text, topology, {"--ranks"});
 }
 
+TEST(RankList, TakesNoFailedFormulaForAComment) {
+  EXPECT_THAT([] { ranks_in("0\n#REF!\n2\n"); }, is_refused_with("#REF!", "spreadsheet"));
+}
+
 TEST(RankList, EveryWayToTypeItGivesTheSameOrder) {
   for (const char* text : {"12,0-2", "12, 0 - 2,", "12 0..2", "[12, 0, 1, 2]", "12;0\u20132", "12.0\r\n0\r\n\r\n1\r\n2",
                            "gpu-12,GPU-0-gpu-2", "- 12  # the root\n- \"0\"\n- 1-2\n"}) {

@@ -225,6 +225,28 @@ TEST_F(Importing, APortListingIsASubnetToo) {
   EXPECT_EQ(between(fabric, "n1/HCA-1", "sw"), 40_Gbps);
 }
 
+TEST_F(Importing, AFileWithNoEndMarkIsDoubtedIfItSeemsToLackItsEnd) {
+  const auto is_doubted = Contains(Field(&Gap::what, HasSubstr("that the file is whole")));
+  const std::string leaves = "SwitchName=a Nodes=n1\nSwitchName=b Nodes=n2\n";
+  EXPECT_THAT(inspect(leaves).findings.assumed, is_doubted);
+  EXPECT_THAT(inspect(leaves + "SwitchName=top Switches=a,b\n").findings.assumed, testing::Not(is_doubted));
+  const std::string port = "CA 1 1 0x0a 4x EDR - SW 2 7 0x0b ( 'n1' - 'sw' )\n";
+  EXPECT_THAT(inspect(port).findings.assumed, is_doubted);
+  EXPECT_THAT(inspect(port + "SW 2 7 0x0b 4x EDR - CA 1 1 0x0a ( 'sw' - 'n1' )\n").findings.assumed,
+              testing::Not(is_doubted));
+}
+
+TEST_F(Importing, ALaunchersPrefixMakesNoDifference) {
+  for (const std::string_view text : {nccl_dump, subnet, slurm_tree, astra, simai}) {
+    const Topology plain = inspect(text).topology;
+    for (const std::string prefix : {"[1,0]<stdout>:", " 0: ", "node01: "}) {
+      std::string pasted = prefix;
+      for (const char letter : text) pasted += letter == '\n' ? '\n' + prefix : std::string{letter};
+      EXPECT_EQ(inspect(pasted).topology, plain) << pasted;
+    }
+  }
+}
+
 TEST_F(Importing, ASlurmTreeCarriesWhatHangsBelow) {
   EXPECT_THAT(opening(slurm_tree), is_refused_with("--set nic_speed="));
   const Topology tree = inspect(slurm_tree, {{"nic_speed", "100Gb/s"}, {"oversubscription", "2:1"}}).topology;

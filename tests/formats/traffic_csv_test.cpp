@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "sim/core/plain_text.h"
 #include "tests/support/matchers.h"
 
 namespace collsim {
@@ -26,7 +27,7 @@ Topology machine() {
 /// Each flow as "from>to size after...".
 std::vector<std::string> flows_in(const std::string& text) {
   std::vector<std::string> flows;
-  for (const TrafficFlow& flow : parse_traffic(text, "t.csv", machine())) {
+  for (const TrafficFlow& flow : parse_traffic(plain_text(text), "t.csv", machine())) {
     flows.push_back(fmt::format("{}>{} {} [{}]", flow.from, flow.to, flow.size.value(), fmt::join(flow.after, " ")));
   }
   return flows;

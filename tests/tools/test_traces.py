@@ -207,6 +207,13 @@ class Profiler(TraceTest):
         self.assert_close(result["recorded_us"], 9165)
         self.assertIn("stands for all 2", result["notes"])
 
+    def test_a_list_may_be_nested_however_deeply(self) -> None:
+        trace = json.dumps([nccl(0, 50, **REDUCED)]).replace('"[0, 1]"', "[" * 200_000 + "]" * 200_000)
+        self.assert_takes(PAIR_ALL_REDUCE, 2, self.write("deep.json", trace.encode()))
+
+    def test_a_trace_in_a_pipe_is_told_apart_from_traffic(self) -> None:
+        self.assert_refused(["replay", "ring", "/dev/stdin"], "save it to a file", input=json.dumps([kernel(0, 1)]))
+
     def test_a_hidden_collective_holds_up_only_what_waits_for_it(self) -> None:
         events = [kernel(0, 100, correlation=1), nccl(100, 50, correlation=2, **REDUCED),
                   kernel(100, 300, correlation=3), kernel(400, 70, correlation=5)]

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "sim/core/plain_text.h"
 #include "sim/topology/constants.h"
 #include "tests/support/matchers.h"
 #include "tests/topology/inspect.h"
@@ -65,10 +66,10 @@ TEST(ExplicitForm, ReadsTheSameHoweverItWasSavedOrTyped) {
   for (const char letter : two_leaves) utf16 += {letter, '\0'};
   for (const std::string& text :
        {"\xEF\xBB\xBF" + edited("\n", "\r\n"), utf16, edited("\n", "\r"), edited("bandwidth", "BandWidth"),
-        edited("[0, left]", "[0, LEFT]"), edited("ecmp", "ECMP"), edited("reduce_rate", "reduce-rate"),
-        edited(", latency: ", ",\tlatency:\t"), edited("striped: []", "striped:"),
+        edited("[0, left]", "[0, LEFT]"), edited("ecmp", "ECMP"), edited("ecmp", "“ecmp”"), edited(" ", "\u00a0"),
+        edited("reduce_rate", "reduce-rate"), edited(", latency: ", ",\tlatency:\t"), edited("striped: []", "striped:"),
         "---\n" + edited("\n", "\n\n") + "...\n"}) {
-    EXPECT_EQ(from_yaml(text), from_yaml(two_leaves)) << text;
+    EXPECT_EQ(from_yaml(plain_text(text)), from_yaml(two_leaves)) << text;
   }
 }
 
@@ -110,7 +111,6 @@ TEST(BadFile, IsRefusedWithItsPlaceCauseAndChoices) {
            {"striped: []", "devices: [{rank: 1}, {rank: 1}]", "t.yaml:12:22: rank 1 is described twice"},
            {"striped: []", "cut: [0:1]", "t.yaml:12:7: there is no link between 0 and 1"},
            {"striped: []", "---\nranks: 2", "t.yaml:13:1: a second YAML document"},
-           {"ranks: 4", "ranks:\u00a0 4", "t.yaml:2: this line has a no-break space"},
            {"  - ", "\t- ", "t.yaml:5: this line is indented with a tab"},
            {"[left, right]\n", "[left, right\n", "this is not valid YAML"},
            {two_leaves, "# nothing", "t.yaml: the file is empty"},
@@ -261,8 +261,8 @@ TEST_F(Files, AreRefusedIfMissingUnreadableOrHuge) {
   EXPECT_THAT([] { load_topology("dgx-h1000"); }, is_refused_with("unknown topology 'dgx-h1000'", "dgx-h100, "));
   EXPECT_THAT([] { load_topology(testing::TempDir()); }, is_refused_with("can't read the file"));
   const std::string sparse = save("huge.yaml", "");
-  std::filesystem::resize_file(sparse, 1 << 30);
-  EXPECT_THAT([&] { load_topology(sparse); }, is_refused_with("larger than the limit of 256 MiB"));
+  std::filesystem::resize_file(sparse, (1 << 30) + 1);
+  EXPECT_THAT([&] { load_topology(sparse); }, is_refused_with("larger than the limit of 1 GiB"));
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ class LogReader {
     end_table();
     if (runs_.empty()) {
       throw InputError{{source_, 1},
-                       "there is no result here; give the output of nccl-tests or hccl_test as UTF-8 text, with at "
+                       "there is no result here; give the output of nccl-tests or hccl_test, with at "
                        "least one whole row of a size above 0"};
     }
     return std::move(runs_);

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
@@ -71,7 +72,8 @@ Topology Import::blank(std::span<const std::string_view> own_keys) const {
 }
 
 std::string NameBook::enter(std::string_view name) {
-  std::string fit{name};
+  // Bytes that are not UTF-8 go, as names that differ only in those would be written alike.
+  std::string fit = boost::locale::conv::utf_to_utf<char>(name.begin(), name.end());
   std::ranges::replace_if(
       fit, [](unsigned char letter) { return letter <= ' ' || letter == ':' || letter == '='; }, '_');
   if (fit.find_first_not_of("0123456789") == std::string::npos) fit = fmt::format("n{}", fit);

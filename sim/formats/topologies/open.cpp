@@ -66,7 +66,7 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
 bool has_our_key(const Line& line) {
   const std::string_view text = line.text.substr(std::min(line.text.find_first_not_of("{\" "), line.text.size()));
   const std::string_view key = text.substr(0, text.find_first_of(":\" "));
-  const auto ours = {"ranks", "node", "fabric", "extends"};
+  const auto ours = {"ranks", "node", "fabric", "extends", "version"};
   return text.find(':') <= key.size() + 1 &&
          std::ranges::any_of(ours, [&](std::string_view one) { return same_name(one, key); });
 }
@@ -101,9 +101,8 @@ class Source {
       return std::nullopt;
     throw InputError{
         import.at(lines.front().number),
-        fmt::format(
-            "this is no topology that can be read, or too little of one; give UTF-8 text in one of: collsim's YAML, {}",
-            fmt::join(names_in(foreign_formats), ", "))};
+        fmt::format("this is no topology that can be read, or too little of one; give one of: collsim's YAML, {}",
+                    fmt::join(names_in(foreign_formats), ", "))};
   }
 
  private:

@@ -4,33 +4,50 @@
 #include <charconv>
 #include <cstring>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "sim/core/names.h"
+#include "sim/core/plain_text.h"
 #include "sim/formats/csv_rows.h"
 
 namespace collsim::importing {
 
-std::string cleaned(std::string_view text) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  text = without_byte_order_mark(text);
-  std::string plain;
-  plain.reserve(text.size());
+namespace {
+
+/// Such as `[1,0]<stdout>:` from mpirun, `0:` from srun or `node01:` from pdsh. Empty unless every line has the same.
+std::string launcher_prefix(std::string_view text) {
+  std::string_view prefix;
+  int count = 0;
   while (!text.empty()) {
-    std::size_t length = 1;
-    if (text.starts_with("\x1b[")) {
-      length = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
-    } else if (text.starts_with("```")) {
-      length = std::min(text.find_first_of("\r\n"), text.size());
-    } else if (text.starts_with(no_break_space)) {
-      plain += ' ';
-      length = no_break_space.size();
-    } else if (text[0] == '\r') {
-      if (!text.starts_with("\r\n") && !text.starts_with("\r\r\n")) plain += '\n';
-    } else {
-      plain += text[0] != '\n' && static_cast<unsigned char>(text[0]) < ' ' ? ' ' : text[0];
-    }
-    text.remove_prefix(length);
+    const std::string_view line = trimmed(take_line(text));
+    if (line.starts_with('\n') || line.starts_with('#') || line.empty()) continue;
+    if (count++ == 0) prefix = line.substr(0, line.find(':') + 1);
+    const bool is_apart = prefix.ends_with(">:") || line.find_first_of(" \n") == prefix.size();
+    if (prefix.empty() || !line.starts_with(prefix) || !is_apart) return "";
+  }
+  return count > 1 ? std::string{prefix} : "";
+}
+
+std::string without_prefix(std::string_view text, std::string_view prefix) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    plain += trimmed(line).starts_with(prefix) ? trimmed(line).substr(prefix.size()) : line;
   }
   return plain;
+}
+
+}  // namespace
+
+std::string cleaned(std::string_view text) {
+  std::string plain = plain_text(std::string{text});
+  std::ranges::replace_if(
+      plain, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, ' ');
+  for (const std::string_view curly : {"“", "”"}) {
+    if (plain.find(curly) != std::string::npos) boost::replace_all(plain, curly, "\"");
+  }
+  const std::string prefix = launcher_prefix(plain);
+  return prefix.empty() ? plain : without_prefix(plain, prefix);
 }
 
 std::vector<Line> lines_of(std::string_view text) {

@@ -8,8 +8,8 @@
 
 namespace collsim::importing {
 
-/// Without a byte order mark, colour codes or Markdown fences, with `\n` for any line end and a space for any other
-/// blank.
+/// As `plain_text`, and with a space for any other blank, straight quotes for curly ones, and no launcher's prefix
+/// where all lines have the same.
 std::string cleaned(std::string_view text);
 
 struct Line {

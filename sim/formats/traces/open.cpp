@@ -47,4 +47,11 @@ std::optional<Trace> open_trace(const std::string& path, const Topology& topolog
   return trace;
 }
 
+bool starts_like_trace(std::string_view head) {
+  using namespace traces;
+  constexpr std::string_view gzip_mark = "\x1f\x8b";
+  return head.starts_with(gzip_mark) || starts_like_chakra(head) || starts_like_json(head) ||
+         starts_like_simai_workload(head);
+}
+
 }  // namespace collsim

@@ -13,4 +13,7 @@ namespace collsim {
 /// nothing, and reads no more than the start, if the file is plain text of another kind or is a pipe.
 std::optional<Trace> open_trace(const std::string& path, const Topology& topology, LibraryName library);
 
+/// Whether text that starts so is a trace of one of those kinds.
+bool starts_like_trace(std::string_view head);
+
 }  // namespace collsim

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/core/names.h"
+#include "sim/core/plain_text.h"
 #include "sim/formats/csv_rows.h"
 #include "sim/formats/topologies/text.h"
 #include "sim/formats/traces/unpacked_file.h"
@@ -93,9 +94,17 @@ std::int64_t id_of(const Json& value) { return std::llround(number_of(value)); }
 /// A rank, or a count of them. What is negative stands for "not known".
 int count_of(const Json& value) { return static_cast<int>(std::clamp<std::int64_t>(id_of(value), 0, most_ranks)); }
 
+/// Some versions write a list as a string.
+std::string list_text(const Json& list) {
+  if (!list.is_array()) return std::string{text_of(list)};
+  std::string text;
+  for (const Json& item : list) text += name_in(item) + ',';
+  return text;
+}
+
 /// A list that is too long is written as "[0, 8, 16, ..., 1016]", or left empty.
 std::vector<Rank> ranks_of(const Json& list, int size, Rank first = 0, int stride = 1) {
-  const std::string text = list.is_array() ? list.dump() : std::string{text_of(list)};
+  const std::string text = list_text(list);
   std::vector<Rank> ranks;
   for (const std::string_view word : importing::words_of(text, "[], ")) {
     const std::optional<int> rank = importing::number_in(word);
@@ -270,7 +279,7 @@ class Reader {
     const int stride = std::max(count_of(member(args, "Global rank stride")), 1);
     std::vector<ProcessGroup>& groups = profile_.trace.groups;
     const auto [entry, is_new] =
-        groups_.try_emplace(fmt::format("{} {} {} {} {}", name, list.dump(), size, first, stride), groups.size());
+        groups_.try_emplace(fmt::format("{} {} {} {} {}", name, list_text(list), size, first, stride), groups.size());
     if (is_new) groups.push_back({name, ranks_of(list, size, first, stride)});
     return entry->second;
   }
@@ -310,7 +319,7 @@ ListedGroups groups_listed_in(std::string_view text) {
 }
 
 bool starts_like_json(std::string_view head) {
-  std::string start{without_byte_order_mark(head).substr(0, 256)};
+  std::string start = plain_text(std::string{head.substr(0, 256)});
   std::erase_if(start, [](unsigned char letter) { return std::isspace(letter) != 0; });
   return start.starts_with("{\"") || start.starts_with("[{");
 }

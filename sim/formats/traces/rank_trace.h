@@ -10,13 +10,13 @@
 #include "sim/core/units.h"
 #include "sim/routing/lists.h"
 #include "sim/schedule/collective.h"
+#include "sim/topology/size_limits.h"
 
 namespace collsim::traces {
 
 /// These limits are for all the files of a job together.
 inline constexpr std::size_t most_operations = std::size_t{1} << 26;
 inline constexpr std::size_t most_dependencies = std::size_t{1} << 29;
-inline constexpr int most_ranks = 1 << 24;
 /// In one operation. More than this comes only from a damaged file.
 inline constexpr Bytes largest_call{0x1p50};
 inline constexpr Duration longest_operation{1e6};

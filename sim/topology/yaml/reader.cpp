@@ -64,11 +64,16 @@ std::optional<int> line_indented_by_tab(std::string_view text) {
   if (const std::optional<int> line = line_indented_by_tab(text); line && *line <= where.line) {
     throw InputError{{source, *line}, "this line is indented with a tab; YAML allows only spaces there"};
   }
-  if (const std::size_t space = text.find("\u00a0"); space != std::string_view::npos) {
-    const int line = 1 + static_cast<int>(std::ranges::count(text.substr(0, space), '\n'));
-    if (line <= where.line) throw InputError{{source, line}, "this line has a no-break space; use an ordinary one"};
-  }
   throw InputError{where, fmt::format("this is not valid YAML: {}", error.msg)};
+}
+
+/// Word processors curl quotes, and YAML would take those for part of the value.
+std::optional<std::string> between_curly_quotes(std::string_view text) {
+  for (const auto& [open, close] : {std::pair<std::string_view, std::string_view>{"“", "”"}, {"‘", "’"}}) {
+    if (text.starts_with(open) && text.ends_with(close))
+      return std::string{text.substr(open.size(), text.size() - open.size() - close.size())};
+  }
+  return std::nullopt;
 }
 
 /// Replaces `<<: *defaults` by those entries of the defaults that the map lacks.
@@ -103,7 +108,9 @@ class Reader::Builder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    finish({.word = word(text, mark), .shape = tag == "?" ? Shape::plain_scalar : Shape::quoted_scalar}, anchor);
+    const std::optional<std::string> quoted = tag == "?" ? between_curly_quotes(text) : text;
+    finish({.word = word(quoted.value_or(text), mark), .shape = quoted ? Shape::quoted_scalar : Shape::plain_scalar},
+           anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -205,12 +212,6 @@ class Reader::Builder : public YAML::EventHandler {
 
 Value Reader::parse(std::string_view text, const std::string& source) {
   check_file_size(text.size(), largest_file, source);
-  // YAML lets a lone carriage return end a line, but yaml-cpp does not.
-  if (text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos) {
-    std::string lines{text};
-    std::ranges::replace(lines, '\r', '\n');
-    return parse(lines, source);
-  }
   check_open_brackets(text, source);
   boost::interprocess::ibufferstream stream{text.data(), text.size()};
   Builder builder{*this, source, text.size()};

@@ -173,8 +173,10 @@ class SubnetReader {
       return Port{number, port_number(side[2])};
     };
     const Port own = add(words, text.find('\''), name_end);
-    if (is_plugged)
-      add_wire(own, add(words.subspan(dash + 1), name_end + 4, text.rfind('\'')), rate_of(words[4], words[5]));
+    if (!is_plugged) return;
+    const Port peer = add(words.subspan(dash + 1), name_end + 4, text.rfind('\''));
+    add_wire(own, peer, rate_of(words[4], words[5]));
+    if (unanswered_.erase(own.key()) == 0) unanswered_.emplace(peer.key(), line_);
   }
 
   struct Port {
@@ -197,6 +199,13 @@ class SubnetReader {
   void check_end() {
     if (is_record_open_) refuse("the last record has no ports");
     if (is_last_rate_lost_) refuse("the last port has no rate");
+    if (!unanswered_.empty()) {
+      int line = line_;
+      for (const auto& [port, listed_on] : unanswered_) line = std::min(line, listed_on);
+      // A listing has no end mark, and people filter it with grep, so this proves nothing.
+      import_.findings().assumed.push_back(
+          {fmt::format("that the file is whole, though it lists the cable on line {} from one end only", line)});
+    }
     const bool reaches_adapters = std::ranges::any_of(
         subnet_.chips, [](const Subnet::Chip& chip) { return chip.has_record && chip.type == Type::adapter; });
     for (const Subnet::Chip& chip : subnet_.chips) {
@@ -212,6 +221,7 @@ class SubnetReader {
   Subnet subnet_;
   std::unordered_map<std::string_view, int> numbers_;  ///< Of chips, by id.
   std::unordered_map<std::int64_t, int> wires_;        ///< By the lower key of their two ports.
+  std::unordered_map<std::int64_t, int> unanswered_;   ///< Ports that a listing has only as peers, with that line.
   int line_ = 0;
   std::optional<int> record_;
   std::string_view origin_;

@@ -11,6 +11,7 @@
 #include "sim/core/names.h"
 #include "sim/formats/csv_rows.h"
 #include "sim/formats/topologies/fabric/hostlist.h"
+#include "sim/routing/components.h"
 #include "sim/topology/size_limits.h"
 
 namespace collsim::importing {
@@ -96,6 +97,7 @@ class SlurmReader {
     if (!fabric_.blocks.empty() && !has_block_sizes_) doubt_the_end(file.ends_with('\n'), lines.back().number);
     if (fabric_.switches.empty()) switch_the_blocks();
     add_trunks();
+    doubt_loose_leaves();
     return std::move(fabric_);
   }
 
@@ -113,6 +115,20 @@ class SlurmReader {
           "the file has no BlockSizes and stops in the middle of a line; is it cut short? If not, end the line"};
     }
     import_.findings().assumed.push_back({"that the file is whole, though it has no BlockSizes"});
+  }
+
+  /// A tree has no end mark, but most files list the upper switches last, and without them it falls apart.
+  void doubt_loose_leaves() {
+    Components parts(fabric_.switches.size());
+    for (const FabricSketch::Wire& wire : fabric_.wires) {
+      if (wire.is_trunk()) parts.join(wire.a.index, wire.b.index);
+    }
+    for (int other = 1; other < std::ssize(fabric_.switches); ++other) {
+      if (parts.leader(other) == parts.leader(0)) continue;
+      import_.findings().assumed.push_back({fmt::format("that the file is whole, though no switch joins {} and {}",
+                                                        fabric_.switches[0], fabric_.switches[other])});
+      return;
+    }
   }
 
   void count_wires(std::size_t more, int line) {
