@@ -35,8 +35,7 @@ Comparison compare(const Topology& topology, const RunRequest& request) {
       comparison.left_out.push_back({std::string{name}, too_large_reason(name)});
     }
   }
-  if (comparison.by_size.front().empty())
-    throw InputError{"every algorithm has too many transfers here to try unasked; name one with --algorithm"};
+  if (comparison.by_size.front().empty()) refuse_as_all_too_large();
   return comparison;
 }
 

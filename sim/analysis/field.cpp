@@ -177,4 +177,8 @@ std::string too_large_reason(std::string_view algorithm) {
   return fmt::format("it has too many transfers here to try unasked; --algorithm {} tries it", algorithm);
 }
 
+void refuse_as_all_too_large() {
+  throw InputError{"every algorithm has too many transfers here to try unasked; name one with --algorithm"};
+}
+
 }  // namespace collsim

@@ -33,6 +33,7 @@ Field built_in_field(const Study& study, Observer* observer = nullptr);
 
 /// Says why an algorithm went over the budget.
 std::string too_large_reason(std::string_view algorithm);
+[[noreturn]] void refuse_as_all_too_large();
 
 /// Times that differ by rounding alone are a tie.
 inline bool is_faster(Duration a, Duration b) { return a < b * (1 - 1e-9); }

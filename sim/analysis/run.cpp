@@ -45,8 +45,7 @@ class Race {
         best_place_ = entry.place;
       }
     }
-    if (!best_)
-      throw InputError{"every algorithm has too many transfers here to try unasked; name one with --algorithm"};
+    if (!best_) refuse_as_all_too_large();
   }
 
   const Result& winner() const { return *best_; }
