@@ -163,7 +163,7 @@ TEST(StoredFiles, WhatWasWrittenForNcclReadsBack) {
   const nccl::GraphFile::Graph& tree = options.nccl_files.graphs->graphs.at(nccl::Algorithm::tree);
   EXPECT_EQ(std::pair(tree.speed_inside, tree.speed_outside), std::pair(48_GBps, 24_GBps));
   EXPECT_THAT(tree.channels, ElementsAre(FieldsAre(ElementsAre(0, 1), 0, 0, testing::_)));
-  ASSERT_EQ(options.nccl_files.tuner->rules.size(), 5);
+  ASSERT_EQ(options.nccl_files.tuner->rules.size(), 4);
   EXPECT_THAT(options.nccl_files.tuner->rules[1],
               FieldsAre(Collective::all_reduce, 1'474'257, 6'256'000,
                         FieldsAre(nccl::Algorithm::ring, nccl::Protocol::ll128, 0), 1, 4, testing::_));

@@ -22,7 +22,7 @@ std::string launcher_prefix(std::string_view text) {
     const std::string_view line = trimmed(take_line(text));
     if (line.starts_with('\n') || line.starts_with('#') || line.empty()) continue;
     if (count++ == 0) prefix = line.substr(0, line.find(':') + 1);
-    const bool is_apart = prefix.ends_with(">:") || line.find_first_of(" \n") == prefix.size();
+    const bool is_apart = prefix.ends_with(">:") || line == prefix || line.find_first_of(" \n") == prefix.size();
     if (prefix.empty() || !line.starts_with(prefix) || !is_apart) return "";
   }
   return count > 1 ? std::string{prefix} : "";
