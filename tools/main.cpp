@@ -1,5 +1,4 @@
 // Picks the subcommand, delivers its output, and turns errors into a message and an exit status.
-#include <csignal>
 #include <new>
 #include <string>
 #include <vector>
@@ -62,9 +61,7 @@ int dispatch(const std::vector<std::string>& words) {
 }  // namespace collsim
 
 int main(int argc, char** argv) {
-  // With these ignored, a closed pipe or a file past its size limit is a failed write that we can report.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  collsim::survive_failed_writes();
   collsim::stop_on_interrupt();
   try {
     spdlog::set_default_logger(spdlog::stderr_color_mt("collsim"));

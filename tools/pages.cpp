@@ -9,6 +9,7 @@
 
 #include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/recording/record.h"
+#include "sim/core/escaping.h"
 #include "sim/core/names.h"
 #include "sim/report/page/page.h"
 #include "tools/answers.h"
@@ -38,10 +39,11 @@ Formats formats_of(const Command& command) {
 }
 
 std::string command_line_of(const Command& command, const Arguments& arguments) {
-  std::string line = fmt::format("collsim {} {}", command.name, fmt::join(arguments.operands, " "));
+  std::string line = fmt::format("collsim {}", command.name);
+  for (const std::string& operand : arguments.operands) line += ' ' + as_shell_word(operand);
   for (const auto& [name, value] : arguments.options) {
     if (name != format_option.name && name != output_option.name)
-      line += fmt::format(" --{}{}{}", name, value.text.empty() ? "" : " ", value.text);
+      line += fmt::format(" --{}{}", name, value.text.empty() ? "" : ' ' + as_shell_word(value.text));
   }
   return line;
 }

@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "sim/core/escaping.h"
 #include "tools/output.h"
 
 namespace collsim {
@@ -25,9 +26,6 @@ using Clock = std::chrono::steady_clock;
 /// Slurm's manual asks that squeue be called as seldom as can be, so the looks grow rarer.
 constexpr std::chrono::seconds shortest_pause{1};
 constexpr std::chrono::seconds longest_pause{30};
-
-/// Between single quotes, a POSIX shell takes every character as it is.
-std::string as_shell_word(const std::string& text) { return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'"; }
 
 /// In sbatch's patterns "%%" is a percent sign, but a backslash turns all symbols off, and the tasks then share a log.
 std::string log_pattern_in(const fs::path& folder) {

@@ -167,8 +167,10 @@ TEST(Shortcuts, AgreeWithEveryEventOnContendedRings) {
   int extrapolated = 0;
   for (const Seed seed : seeds(100)) {
     Random random{seed};
-    Topology topology =
-        two_level_fat_tree(random.between(4, 12), 1 << random.between(4, 5), 1 << random.between(2, 4), 50_GBps, 1_us);
+    // Drawn one by one, as compilers work out a call's arguments in different orders.
+    const int spines = 1 << random.between(2, 4);
+    const int ranks_per_leaf = 1 << random.between(4, 5);
+    Topology topology = two_level_fat_tree(random.between(4, 12), ranks_per_leaf, spines, 50_GBps, 1_us);
     vary(topology, random);
     const Network network{topology};
     std::vector<Rank> group = working_ranks(topology);
