@@ -25,8 +25,27 @@ set(COLLSIM_LAYERS core topology routing schedule cost engine algorithms bounds 
 foreach(layer IN LISTS COLLSIM_LAYERS)
   add_subdirectory(sim/${layer})
 endforeach()
+
+add_library(collsim_library INTERFACE)
+add_library(collsim::collsim ALIAS collsim_library)
+set_target_properties(collsim_library PROPERTIES EXPORT_NAME collsim)
+target_link_libraries(collsim_library INTERFACE collsim_report)
+target_compile_features(collsim_library INTERFACE cxx_std_20)
+
 add_subdirectory(tools)
 add_subdirectory(tools/fit_steps)
+
+# A wheel holds only what python/ installs.
+if(NOT SKBUILD)
+  file(STRINGS CHANGELOG.md heading REGEX "^## ${PROJECT_VERSION} ")
+  if(NOT heading MATCHES "\\((....-..-..)\\)")
+    message(FATAL_ERROR "CHANGELOG.md lacks the heading '## ${PROJECT_VERSION} (YYYY-MM-DD)'")
+  endif()
+  set(COLLSIM_DATE ${CMAKE_MATCH_1})
+  add_subdirectory(tools/manual)
+  include(cmake/install.cmake)
+  include(cmake/debian/packages.cmake)
+endif()
 
 if(COLLSIM_TESTS)
   enable_testing()

@@ -12,3 +12,7 @@ list(JOIN headers "" includes)
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "@includes@" @ONLY)
 add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
 target_link_libraries(all_headers PRIVATE collsim_report collsim_formats)
+
+# So that the linters see it. scripts/check-install builds it as a project of its own.
+add_library(library_example OBJECT ${PROJECT_SOURCE_DIR}/examples/library/scaling.cpp)
+target_link_libraries(library_example PRIVATE collsim::collsim)

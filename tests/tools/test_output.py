@@ -61,7 +61,7 @@ class Output(ProgramTest):
 
     def test_a_job_script_and_its_rows_are_whole_or_absent(self) -> None:
         for words, message in ((["--slurm=script", "--output=job.sh"], "can't write job.sh"),
-                               (["--tasks=2", "--task=0"], "can't keep rows"), ([], "can't keep rows")):
+                               (["--tasks=2", "--task=0"], "can't keep rows"), (["--threads=1"], "can't keep rows")):
             self.assert_refused([*SWEEP, "--keep=rows", *words], message, preexec_fn=allow_only_tiny_files)
             self.assertEqual([path for path in self.folder.rglob("*") if path.is_file()], [self.file])
 

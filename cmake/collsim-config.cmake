@@ -1,0 +1,15 @@
+# find_package(collsim) gives the target collsim::collsim. It is static, so it needs what collsim was built with.
+include(CMakeFindDependencyMacro)
+find_dependency(Boost)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_dependency(PkgConfig)
+find_dependency(Protobuf)
+find_dependency(pugixml)
+find_dependency(spdlog)
+find_dependency(TBB)
+find_dependency(yaml-cpp)
+find_dependency(ZLIB)
+pkg_check_modules(CLP REQUIRED QUIET IMPORTED_TARGET clp)
+
+include(${CMAKE_CURRENT_LIST_DIR}/collsim-targets.cmake)
