@@ -1,0 +1,88 @@
+"""Building a topology in code."""
+import numbers
+from collections.abc import Hashable
+from typing import Any
+
+from ._errors import InputError
+
+_LINK_KEYS = ("bandwidth", "latency", "count", "kind", "health", "cut")
+_DEVICE_KEYS = ("kind", "node", "cut", "reduces")
+
+
+class Topology:
+    """A machine of your own, which any command takes in place of a scenario or a file.
+
+        two_ranks = collsim.Topology(ranks=2, cost={"alpha": "2us"})
+        two_ranks.add_link(0, 1, bandwidth="400Gb/s", latency="1us")
+
+    Its keywords are the keys of a topology file, so `extends`, `node` and `fabric` work too. It is checked when a
+    command reads it.
+    """
+
+    def __init__(self, ranks: int | None = None, *, name: str = "topology", **keys: Any) -> None:
+        self.name = name
+        self._keys = keys if ranks is None else {"ranks": ranks, **keys}
+        self._devices = [*keys.get("devices", ())]
+        self._links = [*keys.get("links", ())]
+
+    def __repr__(self) -> str:
+        return f"<Topology {self.name!r}, with {len(self._links)} listed links>"
+
+    def add_device(self, name: str, kind: str = "switch", **keys: Any) -> None:
+        """Adds a `switch`, `nvswitch`, `pcie-switch`, `nic` or `cpu`. The other keys are `node`, `reduces` and `cut`.
+
+        With the kind `rank` and the key `rank`, it gives one of the ranks a name and a node.
+        """
+        self._devices.append({"name": name, "kind": kind, **keys})
+
+    def add_link(self, a: int | str, b: int | str, bandwidth: str, latency: str, **keys: Any) -> None:
+        """Joins two devices, each a rank's number or a name. The link is full duplex, and both figures need a unit.
+
+        The other keys are `count`, `kind`, `health` and `cut`.
+        """
+        self._links.append({"between": (a, b), "bandwidth": bandwidth, "latency": latency, **keys})
+
+    @classmethod
+    def from_networkx(cls, graph: Any, *, bandwidth: str | None = None, latency: str | None = None,
+                      **keys: Any) -> "Topology":
+        """Each edge is a link, with the keys of `add_link` as attributes; `bandwidth` and `latency` are for those that
+        have none. Each node is a rank, unless its attribute `kind` is that of another device.
+
+        Ranks are numbered in the graph's order, or in ascending order if they are all integers. A node that is a string
+        keeps it as its name. The node 7 is called `n7`, unless it is rank 7, and the node (2, 3) is called `n2_3`.
+        """
+        if graph.is_directed():
+            raise InputError("the graph is directed, and links are full duplex; give graph.to_undirected()")
+        ranks = [node for node, kind in graph.nodes(data="kind", default="rank") if kind == "rank"]
+        if all(isinstance(node, numbers.Integral) for node in ranks):
+            ranks.sort()
+        rank_of = {node: rank for rank, node in enumerate(ranks)}
+        names = {node: str(rank_of[node]) if rank_of.get(node, -1) == node else _name_of(node) for node in graph}
+
+        topology = cls(len(ranks), **{"name": graph.name or "graph", **keys})
+        for node, attributes in graph.nodes(data=True):
+            device = {key: attributes[key] for key in _DEVICE_KEYS if key in attributes}
+            if node in rank_of:
+                device["rank"] = rank_of[node]
+            topology._devices.append({"name": names[node], **device})
+        usual = {key: value for key, value in (("bandwidth", bandwidth), ("latency", latency)) if value is not None}
+        for a, b, attributes in graph.edges(data=True):
+            link: dict[str, Any] = {"between": (names[a], names[b]), **usual}
+            if attributes:
+                link.update({key: attributes[key] for key in _LINK_KEYS if key in attributes})
+            for key in ("bandwidth", "latency"):
+                if key not in link:
+                    raise InputError(f"the edge ({a!r}, {b!r}) has no {key}; give it that attribute, or give one for "
+                                     f"all edges to Topology.from_networkx(graph, {key}=...)")
+            topology._links.append(link)
+        return topology
+
+    def _file_keys(self) -> dict[str, Any]:
+        return {**self._keys, "name": self.name, "devices": self._devices, "links": self._links}
+
+
+def _name_of(node: Hashable) -> str:
+    """Digits alone would be a rank's number, and commas and dashes would read as a list of ranks."""
+    if isinstance(node, tuple):
+        return "n" + "_".join(map(str, node))
+    return f"n{node}" if str(node).isdigit() else str(node)
