@@ -36,7 +36,7 @@ def _gives_only_a_file(command: Command) -> bool:
     return command.name == "export"
 
 
-def signature_of(command: Command) -> inspect.Signature:
+def _signature_of(command: Command) -> inspect.Signature:
     make = inspect.Parameter
     parameters = [make(name.lower().replace("...", "s"),
                        make.VAR_POSITIONAL if name.endswith("...") else make.POSITIONAL_OR_KEYWORD,
@@ -110,15 +110,16 @@ def _prepare(command: Command, operands: list[Any], options: dict[str, Any]) -> 
     return call, words.algorithms
 
 
-def _operands_of(command: Command, signature: inspect.Signature, arguments: tuple[Any, ...],
+def _operands_of(command: Command, of_operands: inspect.Signature, arguments: tuple[Any, ...],
                  keywords: Mapping[str, Any]) -> list[Any]:
     for keyword in keywords:
-        if keyword not in signature.parameters:
-            near = difflib.get_close_matches(keyword, signature.parameters, 1, 0.8)
+        if keyword not in command.options and keyword not in of_operands.parameters:
+            near = difflib.get_close_matches(keyword, [*of_operands.parameters, *command.options], 1, 0.8)
             hint = f"did you mean '{near[0]}'?" if near else "choose one of: " + ", ".join(command.options)
             raise TypeError(f"{command.name}() has no keyword '{keyword}'; {hint}")
     try:
-        operands = [*signature.bind(*arguments, **keywords).args]
+        by_name = {keyword: value for keyword, value in keywords.items() if keyword not in command.options}
+        operands = [*of_operands.bind(*arguments, **by_name).args]
     except TypeError as error:
         raise TypeError(f"{command.name}(): {error}") from None
     if command.operands and command.operands[-1].endswith("..."):
@@ -142,10 +143,12 @@ def _perform(command: Command, call: _core.Call, algorithms: Mapping[str, Algori
 
 
 def function_for(command: Command) -> Callable[..., Results | str]:
-    signature = signature_of(command)
+    signature = _signature_of(command)
+    # Binding the dozens of options too would be a good part of a small call's time.
+    of_operands = inspect.Signature([*signature.parameters.values()][:len(command.operands)])
 
     def function(*arguments: Any, **keywords: Any) -> Results | str:
-        operands = _operands_of(command, signature, arguments, keywords)
+        operands = _operands_of(command, of_operands, arguments, keywords)
         options = {keyword: value for keyword, value in keywords.items()
                    if value is not None and keyword in command.options}
         return _perform(command, *_prepare(command, operands, options))

@@ -31,6 +31,24 @@ class Run(ProgramTest):
         self.assert_close(result["time_us"], 2 + 3 * MIB / BYTES_PER_US)
         self.assertEqual(result["transfers"], 2 * 4 * 3)
 
+    def test_options_that_mean_nothing_get_a_warning(self) -> None:
+        for words, warning in [("ring -r 1", "-r has no effect, as all-reduce has no root"),
+                               ("ring -d half", "-d has no effect, as the library is ideal"),
+                               ("dgx-h100 --collective all-gather -o max", "as all-gather reduces nothing")]:
+            done = self.call("run", *words.split(), "--size=1K")
+            self.assertEqual(done.returncode, 0)
+            self.assertIn(warning, done.stderr)
+        self.output("run", "dgx-h100", "-d", "half", "-o", "max", "--size=1K")
+
+    def test_a_rank_joins_only_once(self) -> None:
+        self.assert_refused(["run", "dgx-h100", "--late=1=5us", "--late=gpu1=9us"], "both say when rank 1 joins")
+
+    def test_a_page_reads_a_pipe_once(self) -> None:
+        with open(TWO_LEAVES) as topology:
+            done = self.call("run", "/dev/stdin", "--size=1K", "--format=html", input=topology.read())
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertIn('"films":[{', done.stdout)
+
     def test_sizes(self) -> None:
         self.assertEqual(self.sizes(), [2**power for power in range(10, 31)])
         self.assertEqual(self.sizes("--size", "1M,1, 2kib", "--size", "1M"), [MIB, 1, 2048, MIB])
