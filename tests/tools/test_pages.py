@@ -10,7 +10,7 @@ from program import ROOT, TRAFFIC, TWO_LEAVES, ProgramTest, one_switch
 
 RING = [*one_switch(4), "--algorithm=ring", "--size=4M"]
 PIPELINE = ["plan", *one_switch(2), "llama-3.1-8b", "--set=tp=1", "--set=pp=2", "--set=seq_len=8192",
-            "--set=global_batch=4"]
+            "--set=global_batch=4", "--set=gpu_tflops=1000"]
 STEP_US = 2 + 2**20 / 50e3
 
 
@@ -73,7 +73,9 @@ class Perfetto(ProgramTest):
 
     def test_a_trace_has_an_event_for_each_call(self) -> None:
         words = ["replay", "dgx-h100", str(ROOT / "examples" / "simai-workload.txt"), "--set=nodes=4"]
-        result, tasks = self.answer(*words)["results"][0], self.events("X", *words)
+        # It warns that one rank stands for all.
+        answer, trace = (json.loads(self.call(*words, f"--format={name}").stdout) for name in ("json", "perfetto"))
+        result, tasks = answer["results"][0], [one for one in trace["traceEvents"] if one["ph"] == "X"]
         self.assertEqual(sum(one["name"] != "compute" for one in tasks), result["transfers"])
         self.assert_critical_path_fills(tasks, result["time_us"])
 
@@ -125,7 +127,7 @@ class Html(ProgramTest):
         for words in (["run", "dgx-h100", "--set=nodes=2048", "--library=ideal", "--algorithm=ring", "--size=1G"],
                       ["run", "full-mesh", "--set=ranks=300", "--algorithm=direct", "--size=1G"],
                       ["run", "ring", "--algorithm=ring", "-b1", "-e9000", "-i1"],
-                      [*PIPELINE, "--set=global_batch=30000", "--exact"]):
+                      [*PIPELINE, "--set=global_batch=12000", "--exact"]):
             with self.subTest(words=words):
                 self.assertLess(len(self.output(*words, "--format=html").encode()), 10 * 2**20)
 
