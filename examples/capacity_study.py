@@ -4,12 +4,12 @@ from pathlib import Path
 import collsim
 
 MOST_DAYS = 20
+CHOICES = {"machine": ["dgx-h100", "dgx-b200"], "nodes": [2, 4], "nic_speed": ["100Gb/s", "400Gb/s"]}
 
 
 def main() -> None:
     study = collsim.plan("dgx-h100", "llama-3.1-8b", set={"tokens": "300B", "tp": 2, "pp": 1, "sharding": "optimizer"},
-                         vary={"machine": ["dgx-h100", "dgx-b200"], "nodes": [2, 4], "nic_speed": ["100Gb/s", "400Gb/s"]},
-                         prices=Path(__file__).with_name("prices.yaml"))
+                         vary=CHOICES, prices=Path(__file__).with_name("prices.yaml"))
     designs = study.to_pandas().sort_values("cost")
     print(designs[["machine", "nodes", "nic_speed", "step_s", "days", "cost"]].round(1).to_string(index=False))
 
