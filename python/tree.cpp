@@ -16,7 +16,7 @@ constexpr int deepest = 32;
 
 class Tree {
  public:
-  Tree(py::handle keys, const std::string& name) : name_{name}, root_{value_of(keys, &name_, 0)} {}
+  Tree(py::handle keys, std::string name) : name_{std::move(name)}, root_{value_of(keys, &name_, 0)} {}
   const yaml::Value& root() const { return root_; }
 
  private:

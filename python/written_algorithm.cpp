@@ -93,8 +93,10 @@ class Portfolio {
 
   StoredSchedule write(const Job& job) {
     StoredSchedule stored = for_members(job);
-    for (Part& part : stored.schedule.parts)
-      std::ranges::rotate(part.channel.ranks, part.channel.ranks.begin() + job.root);
+    for (Part& part : stored.schedule.parts) {
+      std::vector<Rank>& positions = part.channel.ranks;
+      std::rotate(positions.begin(), positions.begin() + job.root, positions.end());
+    }
     return stored;
   }
 
