@@ -4,7 +4,8 @@ import operator
 import struct
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, SupportsIndex
+from numbers import Number
+from typing import Any, NamedTuple, SupportsIndex, TypeVar, cast
 
 from . import _core
 from ._errors import InputError
@@ -124,6 +125,7 @@ class Schedule:
 
 
 Algorithm = Callable[[Group], Schedule]
+_Function = TypeVar("_Function", bound=Callable[..., Schedule])
 
 
 def _count(what: str, value: int) -> int:
@@ -133,14 +135,19 @@ def _count(what: str, value: int) -> int:
 
 
 def name_of(function: object) -> str:
-    return getattr(function, "__name__", None) or name_of(getattr(function, "func", type(function)))
+    """The keywords of a partial tell it from the others of its function, as in `tree(width=2)`."""
+    if not isinstance(function, functools.partial) or hasattr(function, "__name__"):
+        return getattr(function, "__name__", type(function).__name__)
+    keywords = [f"{key}={value}" for key, value in function.keywords.items() if isinstance(value, (Number, str))]
+    return name_of(function.func) + (f"({' '.join(keywords)})" if keywords else "")
 
 
-def collective_of(function: Algorithm) -> str | None:
-    return getattr(function, "collective", None)
+def collective_of(function: object) -> str | None:
+    inherited = collective_of(function.func) if isinstance(function, functools.partial) else None
+    return getattr(function, "collective", inherited)
 
 
-def algorithm(collective: str, *, name: str | None = None) -> Callable[[Algorithm], Algorithm]:
+def algorithm(collective: str, *, name: str | None = None) -> Callable[[_Function], _Function]:
     """Says which collective a function computes, and perhaps what results are to call it.
 
         @collsim.algorithm("broadcast")
@@ -156,13 +163,13 @@ def algorithm(collective: str, *, name: str | None = None) -> Callable[[Algorith
     if not isinstance(collective, str):
         raise TypeError('name the collective, as in @collsim.algorithm("all-reduce")')
 
-    def mark(function: Algorithm) -> Algorithm:
+    def mark(function: _Function) -> _Function:
         @functools.wraps(function)
-        def marked(group: Group) -> Schedule:
-            return function(group)
+        def marked(*arguments: Any, **keywords: Any) -> Schedule:
+            return function(*arguments, **keywords)
 
         marked.__name__ = name or name_of(function)
         setattr(marked, "collective", collective)
-        return marked
+        return cast(_Function, marked)
 
     return mark

@@ -14,8 +14,9 @@ from ._algorithm import Algorithm
 from ._errands import run_errand
 from ._errors import InputError
 from ._results import Results
+from ._spelling import is_collection
 from ._tables import Command, Option
-from ._values import Words, is_collection
+from ._values import Words
 
 # These name types of _types.py. An option is looked up by its name, and then by that of its value.
 _TYPES = {

@@ -3,18 +3,18 @@ import html
 import importlib
 import json
 import os
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ._errors import InputError
+from ._files import write_whole
 
 _MOST_LINES_SHOWN = 60
 _WIDEST_LINE_SHOWN = 300
 _FRAME_STYLE = "width: 100%; height: 720px; border: 1px solid #8884; resize: vertical"
 
 
-class Record:
+class Record(Mapping[str, Any]):
     """An object of a command's JSON. Its fields are attributes, and also items, for names such as `link["from"]`."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
@@ -26,11 +26,11 @@ class Record:
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
 
-    def __contains__(self, name: object) -> bool:
-        return name in vars(self)
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Record) and vars(self) == vars(other)
+    def __len__(self) -> int:
+        return len(vars(self))
 
     def __repr__(self) -> str:
         return f"Record({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
@@ -43,7 +43,7 @@ class Record:
 def _without_records(value: Any) -> Any:
     if isinstance(value, list):
         return [_without_records(item) for item in value]
-    return value.to_dict() if isinstance(value, Record) else value
+    return value.to_dict() if type(value) is Record else value
 
 
 def _row_of(record: Record) -> dict[str, Any]:
@@ -53,7 +53,7 @@ def _row_of(record: Record) -> dict[str, Any]:
     for name, value in vars(record).items():
         if type(value) is Record:
             for key, inner in _row_of(value).items():
-                row[key if name == "varied" and key not in record else f"{name}_{key}"] = inner
+                row[key if name == "varied" and key not in vars(record) else f"{name}_{key}"] = inner
         else:
             row[name] = _without_records(value) if type(value) is list else value
     return row
@@ -121,10 +121,11 @@ class Results(list[Record]):
         """The self-contained web page that `--format html` gives. It is also written to `path`, if there is one."""
         if self._page is None:
             if self._draw is None:
-                raise InputError("these results have no page: their command draws none, or they were pickled before")
+                raise InputError("these results have no page: their command draws none, "
+                                 "or they were copied or pickled before it was drawn")
             self._page, self._draw = self._draw(), None
         if path is not None:
-            Path(path).write_text(self._page, encoding="utf-8")
+            write_whole(path, self._page)
         return self._page
 
     def _repr_html_(self) -> str | None:

@@ -1,9 +1,10 @@
 """Building a topology in code."""
-import numbers
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ._errors import InputError
+from ._spelling import is_missing
 
 _LINK_KEYS = ("bandwidth", "latency", "count", "kind", "health", "cut")
 _DEVICE_KEYS = ("kind", "node", "cut", "reduces")
@@ -48,20 +49,21 @@ class Topology:
         """Each edge is a link, with the keys of `add_link` as attributes; `bandwidth` and `latency` are for those that
         have none. Each node is a rank, unless its attribute `kind` is that of another device.
 
-        Ranks are numbered in the graph's order, or in ascending order if they are all integers. A node that is a string
-        keeps it as its name. The node 7 is called `n7`, unless it is rank 7, and the node (2, 3) is called `n2_3`.
+        Ranks are numbered in the graph's order, or in ascending order if they are all whole numbers, or strings of
+        digits. The node 7 is called `n7`, unless it is rank 7, and the node (2, 3) is called `n2_3`. Any other keeps
+        its label as its name.
         """
         if graph.is_directed():
             raise InputError("the graph is directed, and links are full duplex; give graph.to_undirected()")
-        ranks = [node for node, kind in graph.nodes(data="kind", default="rank") if kind == "rank"]
-        if all(isinstance(node, numbers.Integral) for node in ranks):
-            ranks.sort()
+        devices = {node: _present(attributes, _DEVICE_KEYS) for node, attributes in graph.nodes(data=True)}
+        ranks = [node for node, device in devices.items() if str(device.get("kind", "rank")).lower() == "rank"]
+        if all(_number_of(node) is not None for node in ranks):
+            ranks.sort(key=_number_of)
         rank_of = {node: rank for rank, node in enumerate(ranks)}
-        names = {node: str(rank_of[node]) if rank_of.get(node, -1) == node else _name_of(node) for node in graph}
+        names = {node: _name_of(node, rank_of.get(node)) for node in graph}
 
         topology = cls(len(ranks), **{"name": graph.name or "graph", **keys})
-        for node, attributes in graph.nodes(data=True):
-            device = {key: attributes[key] for key in _DEVICE_KEYS if key in attributes}
+        for node, device in devices.items():
             if node in rank_of:
                 device["rank"] = rank_of[node]
             topology._devices.append({"name": names[node], **device})
@@ -69,7 +71,7 @@ class Topology:
         for a, b, attributes in graph.edges(data=True):
             link: dict[str, Any] = {"between": (names[a], names[b]), **usual}
             if attributes:
-                link.update({key: attributes[key] for key in _LINK_KEYS if key in attributes})
+                link.update(_present(attributes, _LINK_KEYS))
             for key in ("bandwidth", "latency"):
                 if key not in link:
                     raise InputError(f"the edge ({a!r}, {b!r}) has no {key}; give it that attribute, or give one for "
@@ -81,8 +83,20 @@ class Topology:
         return {**self._keys, "name": self.name, "devices": self._devices, "links": self._links}
 
 
-def _name_of(node: Hashable) -> str:
+def _present(attributes: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: attributes[key] for key in keys if not is_missing(attributes.get(key))}
+
+
+def _number_of(node: Hashable) -> Any:
+    """None if it is no whole number. A graph that was read from a file has strings for numbers."""
+    number = re.fullmatch(r"(-?[0-9]+)(\.0)?", str(node))
+    return None if number is None else int(number[1])
+
+
+def _name_of(node: Hashable, rank: int | None) -> str:
     """Digits alone would be a rank's number, and commas and dashes would read as a list of ranks."""
+    if rank is not None and _number_of(node) == rank:
+        return str(rank)
     if isinstance(node, tuple):
-        return "n" + "_".join(map(str, node))
+        return "n" + "_".join(re.findall(r"[^\s,()]+", " ".join(map(str, node))))
     return f"n{node}" if str(node).isdigit() else str(node)

@@ -1,61 +1,24 @@
 """From Python's values to the words of a command line, and to the inputs that a call holds in memory."""
-import csv
-import io
 import json
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping, Set
 from typing import Any
 
 from . import _core
-from ._algorithm import Algorithm, collective_of, name_of
+from ._algorithm import Algorithm, Schedule, collective_of, name_of
 from ._errors import InputError
+from ._frames import is_one_traffic, matrix_csv, traffic_csv
+from ._spelling import is_collection, joined, plain, text_of
 from ._tables import Option
 from ._topology import Topology
 
 
-def is_collection(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
-
-
-def plain(value: Any) -> Any:
-    """The Python number or list that one of numpy's or pandas' stands for."""
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def text_of(value: Any) -> str:
-    value = plain(value)
-    if isinstance(value, (str, bytes, os.PathLike)):
-        return os.fsdecode(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, (int, float)):
-        return str(int(value) if value % 1 == 0 else value)
-    if is_collection(value) and not isinstance(value, Mapping):
-        return f"[{', '.join(map(text_of, value))}]"
-    raise TypeError(f"expected text, a number or a path, but found {type(value).__name__}")
-
-
-def _joined(value: Any, separator: str) -> str:
-    return separator.join(map(text_of, value)) if is_collection(plain(value)) else text_of(value)
-
-
-def _csv_of(rows: Iterable[Iterable[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_joined(cell, " ") for cell in row] for row in rows)
-    return text.getvalue()
-
-
-def _traffic_csv(flows: Any) -> str:
-    if hasattr(flows, "to_csv"):
-        flows = flows.astype(object).where(flows.notna(), None).to_dict("records")
-    rows = [{"id": number, **{key: cell for key, cell in {**flow}.items() if cell is not None}}
-            for number, flow in enumerate(flows)]
-    columns = dict.fromkeys(["id", "src", "dst", "bytes", "after", *(key for row in rows for key in row)])
-    return _csv_of([columns, *([row.get(key, "") for key in columns] for row in rows)])
-
-
-def _is_one_traffic(value: Any) -> bool:
-    return hasattr(value, "to_csv") or (isinstance(value, list) and bool(value) and isinstance(value[0], Mapping))
+def _cut_of(part: Any) -> str:
+    ends = [*part] if is_collection(part) else [part]
+    if len(ends) > 2 or any(map(is_collection, ends)):
+        raise InputError(f"cut: {part!r} is no device, nor a pair of devices; put several cuts in a list")
+    return joined(ends, ":")
 
 
 class Words:
@@ -66,39 +29,43 @@ class Words:
         self._call = call
         self._collective = collective
         self._names: set[str] = set()
+        self._topologies: dict[str, object] = {}
         self.algorithms: dict[str, Algorithm] = {}
 
     def of_option(self, option: Option, value: Any) -> list[str]:
         """A value for each time that the option would stand on a command line."""
+        if "=" in option.value_name and hasattr(value, "items"):  # A dict, a record or a series.
+            return [self._assignment(option.name, key, item) for key, item in value.items()]
         value = plain(value)
         if not option.value_name:
             if not isinstance(value, bool):
                 raise TypeError(f"expected True or False, but found {type(value).__name__}")
             return [""] * value
-        if isinstance(value, Mapping) and "=" in option.value_name:
-            return [self._assignment(option.name, key, item) for key, item in value.items()]
         if option.name == "cut":
-            return [_joined(part, ":") for part in self._items(value, is_one=isinstance(value, tuple))]
+            return [_cut_of(part) for part in self._items(value, is_one=isinstance(value, tuple))]
         if option.repeatable and "[," not in option.value_name:
-            return [self.of(option.name, item) for item in self._items(value, is_one=_is_one_traffic(value))]
+            return [self.of(option.name, item) for item in self._items(value, is_one=is_one_traffic(value))]
         if option.value_name == "FILE":
             return [self.of(option.name, value)]
         return [",".join(self.of(option.name, item) for item in self._items(value))]
 
     def of(self, role: str, value: Any) -> str:
         """`role` is the name of the operand, the option or the varied key that the value is for."""
-        if isinstance(value, (str, bytes, os.PathLike, int, float)):
-            return text_of(value)
+        is_word = isinstance(value, (str, bytes, os.PathLike, int, float))
         if role in ("topology", "machine"):
-            return self._hold_topology(value)
+            return self._outside_topology(text_of(value)) if is_word else self._hold_topology(value)
+        if is_word:
+            return text_of(value)
+        if isinstance(value, Schedule):
+            raise TypeError("give the function that makes the Schedule, and don't call it")
         if role == "algorithm" and callable(value):
             return self.hold_algorithm(value)
         if role in ("workload", "prices") and isinstance(value, Mapping):
             return self._hold_text(role, json.dumps(value, default=text_of, ensure_ascii=False))
         if role in ("file", "background") and is_collection(value):
-            return self._hold_text("traffic", _traffic_csv(value))
+            return self._hold_text("traffic", traffic_csv(value))
         if role == "matrix" and is_collection(value):
-            return self._hold_text(role, _csv_of(getattr(value, "values", value)))
+            return self._hold_text(role, matrix_csv(value))
         return text_of(value)
 
     def hold_algorithm(self, function: Algorithm) -> str:
@@ -112,18 +79,30 @@ class Words:
 
     @staticmethod
     def _items(value: Any, is_one: bool = False) -> list[Any]:
-        return [*value] if is_collection(value) and not is_one and not isinstance(value, Mapping) else [value]
+        is_dict = isinstance(value, Mapping) and not isinstance(value, Set)  # A graph's edges are both.
+        return [*value] if is_collection(value) and not is_one and not is_dict else [value]
 
     def _assignment(self, option: str, key: Any, value: Any) -> str:
         if option == "vary":
             return f"{key}={','.join(self.of(key, item) for item in self._items(plain(value)))}"
         if option == "job":
-            return f"{_joined(key, ',')}={_joined(value, ':')}"
+            return f"{joined(key, ',')}={joined(value, ':')}"
         if option == "env" and isinstance(plain(value), bool):
             value = int(value)
-        return f"{_joined(key, ':')}={_joined(value, ',') if option == 'env' else text_of(value)}"
+        return f"{joined(key, ':')}={joined(value, ',') if option == 'env' else text_of(value)}"
 
-    def _hold_topology(self, topology: Any) -> str:
+    def _outside_topology(self, name: str) -> str:
+        """A scenario or a file, which one that is held under the same name would hide."""
+        if name in self._topologies:
+            raise InputError(f"two topologies are called '{name}'; give yours a name of its own")
+        self._names.add(name)
+        return name
+
+    def _hold_topology(self, given: Any) -> str:
+        for name, held in self._topologies.items():
+            if held is given:
+                return name
+        topology = given
         if hasattr(topology, "is_directed"):
             topology = Topology.from_networkx(topology)
         elif isinstance(topology, Mapping):
@@ -131,7 +110,9 @@ class Words:
         elif not isinstance(topology, Topology):
             raise TypeError("expected a scenario's name, a path, a Topology or a networkx graph, but found "
                             + type(topology).__name__)
-        name = self._unused(str(topology.name))
+        # The name may stand in a list of --vary.
+        name = self._unused(re.sub(r"[,\[\]]", "", str(topology.name)).strip() or "topology")
+        self._topologies[name] = given
         self._call.hold_topology(name, topology._file_keys())
         return name
 

@@ -45,6 +45,33 @@ class Topologies(ModuleTest):
         grid = Topology.from_networkx(networkx.grid_2d_graph(2, 3), **CABLE)
         self.assertEqual(collsim.run(grid, size=1, cut="n1_2")[0].ranks, 5)
 
+    def test_numbers_read_from_a_file_are_ranks_too(self) -> None:
+        line = Topology.from_networkx(networkx.parse_edgelist(["2 0", "0 1"]), **CABLE)
+        self.assert_close(collsim.replay(line, [{"src": 2, "dst": 1, "bytes": 50_000}])[0].time_us, 2 * (1 + 1))
+
+    def test_nested_tuples_get_plain_names(self) -> None:
+        cube = networkx.cartesian_product(networkx.grid_2d_graph(2, 2), networkx.path_graph(2))
+        self.assertEqual(collsim.run(Topology.from_networkx(cube, **CABLE), size=1, ranks="n0_1_0,n0_1_1")[0].ranks, 2)
+
+    def test_none_and_nan_are_no_attributes(self) -> None:
+        graph = networkx.Graph([(0, 1, {"bandwidth": float("nan"), "latency": None})])
+        graph.nodes[0]["kind"] = None
+        [result] = collsim.replay(Topology.from_networkx(graph, **CABLE), [{"src": 0, "dst": 1, "bytes": 50_000}])
+        self.assert_close(result.time_us, 1 + 1)
+
+    def test_a_graphs_edges_can_be_cut(self) -> None:
+        self.assertEqual(collsim.topology("full-mesh", cut=networkx.path_graph(3).edges).text,
+                         program("topology", "full-mesh", "--cut=0:1", "--cut=1:2").stdout)
+
+    def test_each_topology_of_a_sweep_is_itself_whatever_its_name(self) -> None:
+        bipartite = Topology.from_networkx(networkx.complete_bipartite_graph(2, 3), **CABLE)
+        mine = Topology.from_networkx(networkx.cycle_graph(3), name="dgx-h100", **CABLE)
+        results = collsim.run(bipartite, size=1, vary={"topology": [bipartite, "dgx-h100", mine]})
+        self.assertEqual([(result.varied.topology, result.ranks) for result in results],
+                         [("complete_bipartite_graph(2 3)", 5), ("dgx-h100", 8), ("dgx-h100-2", 3)])
+        with self.assertRaisesRegex(collsim.InputError, "two topologies are called 'dgx-h100'"):
+            collsim.run(mine, size=1, vary={"topology": [mine, "dgx-h100"]})
+
     def test_parallel_edges_are_all_links(self) -> None:
         graph = networkx.MultiGraph([(0, 1), (0, 1)])
         self.assertEqual(collsim.topology(Topology.from_networkx(graph, **CABLE)).links, 2)
@@ -138,6 +165,22 @@ class Algorithms(ModuleTest):
         self.assertEqual(names(algorithm=["ring", my_ring]), ["ring", "my_ring"])
         self.assertEqual(names(algorithm="ring", schedule=my_ring), ["my_ring", "ring"])
 
+    def test_partials_keep_the_collective_and_are_named_by_their_keywords(self) -> None:
+        @collsim.algorithm("broadcast")
+        def tree(group: Group, width: int) -> Schedule:
+            schedule = Schedule()
+            for rank in range(1, len(group)):
+                parent = (rank - 1) // width
+                schedule.copy(parent, parent, rank, 0)
+            return schedule
+
+        variants = [functools.partial(tree, width=width) for width in (1, 3)]
+        for results in (collsim.compare(star(4), algorithm=variants, size=50_000),
+                        collsim.run(star(4), collective="broadcast", size=50_000, vary={"algorithm": variants})):
+            self.assertEqual([result.algorithm for result in results], ["tree(width=1)", "tree(width=3)"])
+            self.assert_close(results[0].time_us, 3 * (HOP_US + 1))
+            self.assert_close(results[1].time_us, HOP_US + 3)
+
     def test_it_is_exported(self) -> None:
         for path in ("mine.json", "mine.xml"):
             collsim.export(star(4), algorithm=my_ring, output=path)
@@ -214,6 +257,7 @@ class Algorithms(ModuleTest):
                 (sending(0, 0, 1, 5), "invalid step"), (sending(0, 0, 1, "scrap 0"), "unknown buffer"),
                 (sending(0, 0, 1, 0, into=[0, 1]), "equally many"), (lambda group: None, "must return a collsim.Sch"),
                 (collsim.algorithm("all-reduce", name="ring")(my_ring), "another algorithm is called 'ring'"),
+                (Schedule(), "give the function"),
                 (collsim.algorithm("sum")(my_ring), "unknown collective 'sum'")]:
             with self.subTest(message), self.assertRaisesRegex((collsim.Error, TypeError), message):
                 collsim.run(star(2), algorithm=function)

@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import re
+import resource
 import shlex
 import signal
 import threading
@@ -119,9 +120,29 @@ class InputsInMemory(ModuleTest):
         for traffic in (flows, pandas.DataFrame(flows)):
             self.assert_close(collsim.replay(star(3), traffic)[0].time_us, 2 * (HOP_US + 1e6 / BYTES_PER_US))
 
+    def test_traffic_as_pandas_leaves_it(self) -> None:
+        """In each, the second flow waits for the first."""
+        frame = pandas.DataFrame({"src": [0, 1], "dst": [1, 2], "bytes": 10**6, "after": [None, 0]})
+        named = frame.assign(id=["a", "b"], after=[None, "a"])
+        for traffic in (frame.to_dict("records"), frame.convert_dtypes(), frame[::-1], frame.set_axis([7, 7]),
+                        named.set_index("id"), named.set_index("id", drop=False), named.set_index(["src", "dst"]),
+                        named.rename(columns=str.upper)):
+            self.assert_close(collsim.replay(star(3), traffic)[0].time_us, 2 * (HOP_US + 1e6 / BYTES_PER_US))
+
+    def test_other_shapes_are_refused(self) -> None:
+        with self.assertRaisesRegex(TypeError, "a list of dicts"):
+            collsim.replay(star(2), [(0, 1, 1000)])
+        with self.assertRaisesRegex(TypeError, "a row of sizes"):
+            collsim.run(star(2), matrix=[0, 1])
+        with self.assertRaisesRegex(collsim.InputError, "in the same order"):
+            collsim.run(star(2), matrix=pandas.DataFrame([[10**6, 0], [0, 1000]], columns=[1, 0]))
+        with self.assertRaisesRegex(collsim.InputError, "several cuts in a list"):
+            collsim.run("full-mesh", cut=((0, 1), (2, 3)))
+
     def test_a_matrix(self) -> None:
         rows = [[0, 10**6], [1000, 0]]
-        for matrix in (rows, numpy.array(rows), pandas.DataFrame(rows)):
+        gaps = pandas.DataFrame([[None, 10**6], [1000, None]], columns=["a", "b"])
+        for matrix in (rows, numpy.array(rows), pandas.DataFrame(rows), gaps):
             self.assert_close(collsim.run(star(2), matrix=matrix)[0].time_us, HOP_US + 1e6 / BYTES_PER_US)
 
     def test_a_workload_and_prices(self) -> None:
@@ -139,6 +160,12 @@ class Results(ModuleTest):
         self.assertEqual([*collsim.run("ring", size=1, vary={"latency": ["1us"]}).to_pandas().latency], ["1us"])
         self.assertIn("failed_from", collsim.faults("full-mesh", algorithm="ring").to_pandas())
         self.assertIn("dgx-h100", [*collsim.list().to_pandas("scenarios").name])
+
+    def test_a_result_is_a_mapping(self) -> None:
+        results = collsim.run("dgx-h100", size=1, vary={"nodes": [1, 2]})
+        self.assertEqual([*pandas.DataFrame(results).ranks], [8, 16])
+        for design in (results[1].varied, results.to_pandas()[["nodes"]].iloc[1]):
+            self.assertEqual(collsim.topology("dgx-h100", set=design).ranks, 16)
 
     def test_a_missing_field_gets_the_choices(self) -> None:
         results = collsim.run(star(2), size=1)
@@ -161,6 +188,27 @@ class Results(ModuleTest):
         self.assertEqual(Path("page.html").read_text(), page)
         self.assertRegex(results._repr_html_() or "", r'^<iframe [^<>]*srcdoc="[^"<>]*"></iframe>$')
         self.assertIsNone(collsim.list()._repr_html_())
+
+    def test_a_page_is_written_whole_or_not_at_all(self) -> None:
+        results = collsim.run(star(2), size=1)
+        page = Path("page.html")
+        page.write_text("old")
+        page.chmod(0o600)
+        Path("link.html").symlink_to(page)
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            with self.assertRaisesRegex(collsim.InputError, "can't write link.html: File too large"):
+                results.to_html("link.html")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        self.assertEqual((page.read_text(), sorted(os.listdir())), ("old", ["link.html", "page.html"]))
+        self.assertEqual(results.to_html("link.html"), page.read_text())
+        self.assertEqual(page.stat().st_mode & 0o777, 0o600)
+        for path in ("no/page.html", "."):
+            with self.assertRaises(collsim.InputError) as refusal:
+                results.to_html(path)
+            self.assertEqual(f"collsim: error: {refusal.exception}\n", program("list", "--output", path).stderr)
 
 
 class Threads(ModuleTest):
