@@ -1,7 +1,9 @@
 // The example of docs/adding-an-algorithm.md is right, as fast as the page says, and shown there as it is.
 
+#include <fstream>
+#include <iterator>
+
 #include "examples/two_way_ring.h"
-#include "sim/core/text_file.h"
 #include "sim/engine/engine.h"
 #include "sim/schedule/builder.h"
 #include "sim/schedule/verifier/verifier.h"
@@ -35,7 +37,10 @@ Topology ring_of(int ranks) {
   return topology;
 }
 
-std::string source_file(const std::string& path) { return read_text_file(COLLSIM_SOURCE_DIR "/" + path, 1_MiB); }
+std::string source_file(const std::string& path) {
+  std::ifstream file{COLLSIM_SOURCE_DIR "/" + path};
+  return {std::istreambuf_iterator<char>{file}, {}};
+}
 
 TEST(TwoWayRing, IsVerifiedForOneTo33Ranks) {
   for (int p = 1; p <= 33; ++p) {

@@ -25,7 +25,7 @@ EXAMPLE = re.compile(rf"^    \$ {COMMAND}((?:(?!    \$ )(?:    .*)?\n)*)", re.MU
 WITH_NO_OUTPUT = re.compile(rf"^ {{4,}}{COMMAND}", re.MULTILINE)
 IN_THE_READMES_TABLE = re.compile(r"^\|.*\? \| `(.*)` \|$", re.MULTILINE)
 VARIABLE = re.compile(r'^    ([A-Z]+)="?(.+?)"?$', re.MULTILINE)
-FIGURE = re.compile(r"\*\*(\d[^*]*)\*\*")
+FIGURE = re.compile(r"(?<!\w)\*\*(\d[^*]*)\*\*")
 
 # These come from the reader's own cluster, or from an algorithm that the reader compiles in.
 READERS_OWN = re.compile(r"node\.txt|(run|job|one-node)\.log|site\.yaml|two-way-ring")
