@@ -2,7 +2,7 @@
 currency: USD
 years: 4  # Over which the purchase is written off, for the cost of a token.
 
-node:  # Without its NICs, by the topology's name.
+node:  # Without its NICs, by the name of the topology or of what it extends.
   dgx-a100: 150,000
   dgx-h100: 250,000
   superpod-h100: 250,000
@@ -13,10 +13,11 @@ nic:
   200Gb/s: 1,000
   400Gb/s: 1,500
   800Gb/s: 2,500
-switch:  # By the speed of its ports.
+switch:  # By the speed of its ports, its fabric, or both.
   100Gb/s: 10,000
   200Gb/s: 20,000
   400Gb/s: 30,000
+  roce 400Gb/s: 20,000
   800Gb/s: 60,000
 cable:  # With the optics at both ends.
   100Gb/s: 300

@@ -97,10 +97,12 @@ Command plan_command() {
           "WORKLOAD is a YAML file, a Hugging Face config.json, or one from `collsim list`, such as llama-3.1-70b.\n"
           "--set also changes its keys: tp, pp, dp, cp, ep, virtual_stages, micro_batch, global_batch, recompute,\n"
           "sequence_parallel, sharding, dtype, seq_len, gpus, tokens and more.\n"
-          "Unless two of tp, pp and dp are given, it searches for the best layouts that fit in memory.",
+          "Unless two of tp, pp and dp are given, it searches for the best layouts that fit in memory.\n"
+          "To compare machines, list them with commas between.",
       .examples = {"collsim plan dgx-h100 llama-3.1-70b --set nodes=128",
                    "collsim plan dgx-h100 llama-3.1-8b --set nodes=4 --set tp=2 --set pp=1 --set sharding=optimizer",
                    "collsim plan dgx-h100 llama-3.1-8b --vary nodes=2,4 --vary nics=2,8 --prices examples/prices.yaml",
+                   "collsim plan dgx-h100,dgx-b200 llama-3.1-8b --set nodes=2 --prices examples/prices.yaml",
                    "collsim plan dgx-b200 mixtral-8x7b --set nodes=8 --set dtype=fp8 --format json"},
       .option_groups = {{"Jobs", {top_option, ranks_option, placement_option}},
                         library_options(),

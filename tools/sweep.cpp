@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <set>
 #include <utility>
@@ -14,6 +15,7 @@
 #include "sim/formats/price_list.h"
 #include "sim/report/page/page.h"
 #include "sim/report/sweep.h"
+#include "sim/topology/document.h"
 #include "tools/design_arguments.h"
 #include "tools/messages.h"
 #include "tools/slurm.h"
@@ -47,8 +49,34 @@ enum class SlurmAction : std::uint8_t { submit, script, merge };
 constexpr auto slurm_actions = std::to_array<Named<SlurmAction>>(
     {{"submit", SlurmAction::submit}, {"script", SlurmAction::script}, {"merge", SlurmAction::merge}});
 
+/// Whether the first operand is like "a.yaml,b.yaml".
+bool lists_machines(const Arguments& arguments) {
+  const std::string& operand = arguments.operands.front();
+  std::error_code unreadable;
+  return operand.find(',') != std::string::npos && arguments.caller.held->topology(operand) == nullptr &&
+         !std::filesystem::exists(operand, unreadable);
+}
+
+Arguments with_machines_varied(Arguments arguments) {
+  if (!lists_machines(arguments)) return arguments;
+  const Value machines{"machine=" + arguments.operands.front(), {"TOPOLOGY"}};
+  arguments.operands.front() = parse_variation(machines.text, machines.where).values.front();
+  arguments.options.emplace_hint(arguments.options.lower_bound(vary_option.name), vary_option.name, machines);
+  return arguments;
+}
+
+std::vector<std::string> bases_of(const std::string& machine, const HeldInputs& held) {
+  try {
+    yaml::Reader reader;
+    const yaml::Value* tree = held.topology(machine);
+    return (tree != nullptr ? adopt_document(reader, *tree, machine) : read_document(reader, machine)).bases;
+  } catch (const InputError&) {
+    return {};  // It is another tool's file, or its designs have failed.
+  }
+}
+
 bool is_sweep(const Arguments& arguments) {
-  return arguments.has(vary_option) ||
+  return arguments.has(vary_option) || lists_machines(arguments) ||
          std::ranges::any_of(handling_options, [&](const Option& option) { return arguments.has(option); });
 }
 
@@ -156,10 +184,20 @@ class SweepCommand {
     return report(array.outcomes());
   }
 
+  Bases bases() const {
+    Bases bases;
+    for (std::size_t index = 0; wishes_.prices && index < designs_.size(); ++index) {
+      const std::string machine = machine_of(designs_[index]);
+      if (!bases.contains(machine))
+        bases[machine] = bases_of(machine.empty() ? common_.operands.front() : machine, *caller_.held);
+    }
+    return bases;
+  }
+
   Answer report(const std::vector<DesignOutcome>& outcomes) const {
     bool found_nothing = false;
     Answer answer = answer_of(arguments_, format_, [&](Format format) {
-      SweepReport made = report_sweep(designs_, outcomes, wishes_, format);
+      SweepReport made = report_sweep(designs_, outcomes, wishes_, format, bases());
       found_nothing = made.found_nothing;
       return std::move(made.text);
     });
@@ -203,7 +241,7 @@ Command with_sweeps(Command command, Stages stages) {
   group.options.insert(group.options.end(), handling_options.begin(), handling_options.end());
   command.counts_designs = is_sweep;
   command.execute = [command, stages = std::move(stages)](const Arguments& arguments) -> Answer {
-    if (is_sweep(arguments)) return sweep_and_warn_once(command, stages, arguments);
+    if (is_sweep(arguments)) return sweep_and_warn_once(command, stages, with_machines_varied(arguments));
     Topology topology = stages.build(arguments);
     Simulation simulation = stages.prepare(arguments, topology);
     Answer answer = simulation.run();

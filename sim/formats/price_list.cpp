@@ -1,12 +1,16 @@
 #include "sim/formats/price_list.h"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
 
 #include "sim/core/file_version.h"
 #include "sim/core/quantity_text.h"
@@ -21,6 +25,7 @@ namespace {
 
 constexpr Bytes largest_file = 1_MiB;
 constexpr auto columns = std::to_array<SheetColumn>({{"item"}, {"type", false}, {"price"}});
+constexpr auto fabrics = std::to_array<std::string_view>({"infiniband", "roce", "efa", "tcp"});
 
 Item parse_item(std::string_view text, const Location& where) {
   for (const auto& [name, item] : item_names) {
@@ -33,16 +38,29 @@ Item parse_item(std::string_view text, const Location& where) {
   refuse_unknown("item", text, choices, where);
 }
 
-std::string parse_type(Item item, std::string_view text, const Location& where) {
-  if (text.empty() || same_name(text, "any")) return "";
-  if (!goes_by_speed(item)) return std::string{text};
+std::string parse_speed(std::string_view text, const Location& where) {
+  if (text.empty()) return "";
+  if (std::isdigit(static_cast<unsigned char>(text.front())) == 0) {
+    throw InputError{where, fmt::format("'{}' is no type; give a speed such as 400Gb/s, a fabric ({}), or both", text,
+                                        fmt::join(fabrics, ", "))};
+  }
   // Vendors write "400G" and "400GbE".
   for (const std::string_view unit : {"G", "GbE"}) {
     const std::size_t digits = text.size() - std::min(unit.size(), text.size());
-    if (same_name(text.substr(digits), unit))
-      return parse_type(item, fmt::format("{}Gb/s", text.substr(0, digits)), where);
+    if (same_name(text.substr(digits), unit)) return parse_speed(fmt::format("{}Gb/s", text.substr(0, digits)), where);
   }
   return type_of(parse_rate(text, where));
+}
+
+std::string parse_type(Item item, std::string_view text, const Location& where) {
+  if (text.empty() || same_name(text, "any")) return "";
+  std::string words{text};
+  if (!goes_by_speed(item)) return words;
+  for (const std::string_view fabric : fabrics) {
+    if (!boost::istarts_with(words, fabric) && !boost::iends_with(words, fabric)) continue;
+    return type_of(fabric, parse_speed(boost::trim_copy(boost::ierase_first_copy(words, fabric)), where));
+  }
+  return parse_speed(words, where);
 }
 
 class ListBuilder {

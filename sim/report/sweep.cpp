@@ -1,8 +1,13 @@
 #include "sim/report/sweep.h"
 
 #include <algorithm>
+#include <set>
 
+#include <fmt/format.h>
+
+#include "sim/analysis/sweep/sweep.h"
 #include "sim/report/records.h"
+#include "sim/report/sweep_notes.h"
 #include "sim/report/sweep_text.h"
 
 namespace collsim {
@@ -16,6 +21,28 @@ Json varied_values(const Design& design) {
     values[key] = number.is_number() && number.dump() == text ? number : Json(text);
   }
   return values;
+}
+
+/// Such as "b200-roce, nodes=4". A machine goes by its name, unless another of the sweep has the same.
+std::vector<std::string> labels_of(const Designs& designs, std::span<const DesignOutcome> outcomes) {
+  std::map<std::string, std::set<std::string>> bearers;
+  for (std::size_t index = 0; index < outcomes.size(); ++index)
+    bearers[outcomes[index].machine_name()].insert(machine_of(designs[index]));
+  std::vector<std::string> labels;
+  for (std::size_t index = 0; index < outcomes.size(); ++index) {
+    const std::string name = outcomes[index].machine_name();
+    const bool is_telling = !name.empty() && bearers[name].size() == 1;
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : designs[index]) {
+      if (is_machine_key(key)) {
+        parts.push_back(is_telling ? name : value);
+      } else {
+        parts.push_back(fmt::format("{}={}", key, value));
+      }
+    }
+    labels.push_back(parts.empty() ? name : fmt::to_string(fmt::join(parts, ", ")));
+  }
+  return labels;
 }
 
 bool is_step(const Json& result) { return result.contains("step_s"); }
@@ -35,14 +62,18 @@ double share_of_machine(const Json& result, const Json& results) {
   return result.at("gpus").get<double>() / gpus;
 }
 
-void add_cost(Json& record, const Inventory& inventory, const PriceList& prices, double share) {
-  const auto [cost, lacking] = quote(inventory, prices);
+void add_cost(Json& record, const Quote& quoted, double years, double share) {
+  const auto& [cost, lacking, left_out, priced_as] = quoted;
   record["cost"] = cost ? Json(*cost) : Json{};
   if (is_step(record)) {
     record["cost_per_token"] =
-        cost ? Json(cost_per_token(*cost * share, prices.years, record.at("tokens_per_s").get<double>())) : Json{};
+        cost ? Json(cost_per_token(*cost * share, years, record.at("tokens_per_s").get<double>())) : Json{};
   }
-  record.update({{"pareto", false}, {"unpriced", cost ? Json{} : Json(lacking)}});
+  record.update({{"pareto", false},
+                 {"unpriced", cost ? Json{} : Json(lacking)},
+                 {"priced_as", priced_as.empty() ? Json{} : Json(priced_as)}});
+  record["left_out"] = Json::array();
+  for (const Item item : left_out) record["left_out"].push_back(name_of(item_names, item));
 }
 
 void add_counts(Json& record, const Inventory& inventory) {
@@ -51,7 +82,8 @@ void add_counts(Json& record, const Inventory& inventory) {
                  {"cables", count_of(inventory, Item::cable)}});
 }
 
-void add_records(const Json& head, const DesignOutcome& outcome, const Wishes& wishes, Json& records) {
+void add_records(const Json& head, const DesignOutcome& outcome, const Wishes& wishes,
+                 std::span<const std::string> bases, Json& records) {
   if (outcome.report.empty()) {
     Json& record = records.emplace_back(head);
     if (!outcome.inventory.empty()) add_counts(record, outcome.inventory);
@@ -64,7 +96,9 @@ void add_records(const Json& head, const DesignOutcome& outcome, const Wishes& w
     Json& record = records.emplace_back(head);
     record.update(result);
     add_counts(record, outcome.inventory);
-    if (wishes.prices) add_cost(record, outcome.inventory, *wishes.prices, share_of_machine(result, results));
+    if (wishes.prices)
+      add_cost(record, quote(outcome.inventory, *wishes.prices, bases), wishes.prices->years,
+               share_of_machine(result, results));
     if (!wishes.targets.empty()) {
       record["meets_target"] =
           std::ranges::all_of(wishes.targets, [&](const Target& target) { return meets(result, target); });
@@ -126,12 +160,15 @@ Json flattened(const Json& records) {
   return rows;
 }
 
-std::string document_of(const Json& records, std::span<const DesignOutcome> outcomes, const Wishes& wishes) {
+std::string document_of(const Json& records, std::span<const DesignOutcome> outcomes, const Wishes& wishes,
+                        const std::vector<std::string>& notes) {
   const auto first =
       std::ranges::find_if(outcomes, [](const DesignOutcome& outcome) { return !outcome.report.empty(); });
   Json body{{"topology", first == outcomes.end() ? Json{} : Json::parse(first->report).at("topology")},
             {"results", records},
-            {"designs", outcomes.size()}};
+            {"designs", outcomes.size()},
+            {"notes", notes}};
+  if (!wishes.targets.empty()) body["target"] = targets_of(wishes);
   if (wishes.prices) body.update({{"currency", wishes.prices->currency}, {"years", wishes.prices->years}});
   return json_document(body);
 }
@@ -149,19 +186,25 @@ void refuse_if_all_fail_alike(std::span<const DesignOutcome> outcomes) {
 }  // namespace
 
 SweepReport report_sweep(const Designs& designs, std::span<const DesignOutcome> outcomes, const Wishes& wishes,
-                         Format format) {
+                         Format format, const Bases& bases) {
   refuse_if_all_fail_alike(outcomes);
   Json records = Json::array();
-  for (std::size_t index = 0; index < outcomes.size(); ++index)
-    add_records({{"design", index}, {"varied", varied_values(designs[index])}}, outcomes[index], wishes, records);
+  const std::vector<std::string> labels = labels_of(designs, outcomes);
+  for (std::size_t index = 0; index < outcomes.size(); ++index) {
+    const Design design = designs[index];
+    const auto own = bases.find(machine_of(design));
+    add_records({{"design", index}, {"varied", varied_values(design)}, {"label", labels[index]}}, outcomes[index],
+                wishes, own == bases.end() ? std::vector<std::string>{} : own->second, records);
+  }
   add_standings(records);
+  const std::vector<std::string> notes = notes_on(records, outcomes);
 
   SweepReport report{.found_nothing = std::ranges::none_of(records, [](const Json& record) {
                        return !has_failed(record) && record.value("meets_target", true);
                      })};
   switch (format) {
-    case Format::table: report.text = sweep_text(records, designs.size(), wishes); break;
-    case Format::json: report.text = document_of(records, outcomes, wishes); break;
+    case Format::table: report.text = sweep_text(records, designs.size(), wishes, notes); break;
+    case Format::json: report.text = document_of(records, outcomes, wishes, notes); break;
     case Format::csv: report.text = csv_document(flattened(records)); break;
   }
   return report;

@@ -1,6 +1,7 @@
 // The outcomes of a sweep as a table, JSON or CSV.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,9 @@ struct Wishes {
   std::vector<Target> targets;
 };
 
+/// For the `machine_of` a design, the machines whose prices it may fall back on, nearest first.
+using Bases = std::map<std::string, std::vector<std::string>>;
+
 struct SweepReport {
   std::string text;
   bool found_nothing = false;  ///< Every design failed, or missed a target.
@@ -26,6 +30,6 @@ struct SweepReport {
 
 /// There is an outcome for each design. If all failed for one reason, that is thrown as an InputError.
 SweepReport report_sweep(const Designs& designs, std::span<const DesignOutcome> outcomes, const Wishes& wishes,
-                         Format format);
+                         Format format, const Bases& bases = {});
 
 }  // namespace collsim

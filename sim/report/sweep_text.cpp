@@ -12,6 +12,7 @@
 
 #include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
+#include "sim/report/sweep_notes.h"
 #include "sim/report/text_table.h"
 
 namespace collsim {
@@ -42,6 +43,8 @@ constexpr auto columns = std::to_array<Column>({
     {"busbw_GBps", "busbw", [](const Json& value) { return readable(1_GBps * value.get<double>()); }},
     {"score_GBps", "score", [](const Json& value) { return readable(1_GBps * value.get<double>()); }},
     {"job", "job"},
+    {"gpus", "GPUs"},
+    {"global_batch", "batch"},
     {"tp", "tp"},
     {"pp", "pp"},
     {"dp", "dp"},
@@ -80,11 +83,12 @@ std::set<std::string> subjects_of(const Records& records) {
   return subjects;
 }
 
-std::vector<Column> columns_of(const Records& records) {
+std::vector<Column> columns_of(const Records& records, const Json& all) {
   const bool has_one_subject = subjects_of(records).size() == 1;
   std::vector<Column> shown;
   std::ranges::copy_if(columns, std::back_inserter(shown), [&](const Column& column) {
     if (has_one_subject && (column.field == "job" || column.field == "bytes")) return false;
+    if (column.field == "gpus" || column.field == "global_batch") return differs_by_design(all, column.field);
     const Json usual = column.field == "cp" || column.field == "ep" ? Json(1) : Json{};
     return std::ranges::any_of(records, [&](const Json* record) {
       return !has_failed(*record) && record->value(std::string{column.field}, usual) != usual;
@@ -97,12 +101,12 @@ std::vector<Column> columns_of(const Records& records) {
 std::string remark_on(const Json& record) {
   if (has_failed(record)) return fmt::format("  failed: {}", plain(record.at("error")));
   const std::string marks =
-      fmt::format("{}{}", record.value("pareto", false) ? "*" : "", record.value("meets_target", false) ? "+" : "");
+      fmt::format("{}{}{}", record.value("pareto", false) ? "*" : "", record.value("meets_target", false) ? "+" : "",
+                  record.value("unmeasured", "").empty() ? "" : "?");
   return marks.empty() ? "" : fmt::format("  {}", marks);
 }
 
-std::string table_of(const Records& records) {
-  const std::vector<Column> shown = columns_of(records);
+std::string table_of(const Records& records, const std::vector<Column>& shown) {
   std::vector<std::string> header{"#"};
   for (const auto& varied : records.front()->at("varied").items()) header.push_back(varied.key());
   for (const Column& column : shown) header.emplace_back(column.heading);
@@ -133,12 +137,6 @@ std::string design_of(const Json& record) {
   return values.empty() ? "this one" : fmt::to_string(fmt::join(values, " "));
 }
 
-std::string targets_of(const Wishes& wishes) {
-  std::vector<std::string_view> texts;
-  for (const Target& target : wishes.targets) texts.emplace_back(target.text);
-  return fmt::to_string(fmt::join(texts, " and "));
-}
-
 std::string preamble_of(const Records& records, std::size_t designs, bool is_abridged, const Wishes& wishes) {
   const std::set<std::string> subjects = subjects_of(records);
   std::string text = fmt::format("# {}{}\n", subjects.size() == 1 ? *subjects.begin() + " on " : "",
@@ -156,6 +154,10 @@ std::string preamble_of(const Records& records, std::size_t designs, bool is_abr
         any_has("cost_per_token") ? fmt::format(", over {:g} years", wishes.prices->years) : "");
   }
   if (!wishes.targets.empty()) text += fmt::format("# + marks {}\n", targets_of(wishes));
+  std::set<std::string> unmeasured;
+  for (const Json* record : records) unmeasured.insert(record->value("unmeasured", ""));
+  unmeasured.erase("");
+  for (const std::string& what : unmeasured) text += comment_line("? marks times that no measurement backs: " + what);
   return text;
 }
 
@@ -186,16 +188,6 @@ std::string verdicts_of(const Records& records, const Wishes& wishes) {
   return text;
 }
 
-std::string gaps_in_prices(const Records& records) {
-  std::set<std::string> gaps;
-  for (const Json* record : records) {
-    if (const Json gap = record->value("unpriced", Json{}); !gap.is_null()) gaps.insert(plain(gap));
-  }
-  std::string text;
-  for (const std::string& gap : gaps) text += comment_line("some costs are unknown: " + gap);
-  return text;
-}
-
 }  // namespace
 
 std::string subject_of(const Json& record) {
@@ -206,10 +198,19 @@ std::string subject_of(const Json& record) {
   return fmt::format("{} of {}", plain(record.at("collective")), is_exact ? text : exact_text(size));
 }
 
-std::string sweep_text(const Json& records, std::size_t designs, const Wishes& wishes) {
+std::string targets_of(const Wishes& wishes) {
+  std::vector<std::string_view> texts;
+  for (const Target& target : wishes.targets) texts.emplace_back(target.text);
+  return fmt::to_string(fmt::join(texts, " and "));
+}
+
+std::string sweep_text(const Json& records, std::size_t designs, const Wishes& wishes,
+                       std::span<const std::string> notes) {
   const Records shown = fastest_of_each_design(records);
-  return preamble_of(shown, designs, shown.size() < records.size(), wishes) + table_of(shown) + gaps_in_prices(shown) +
-         verdicts_of(shown, wishes);
+  std::string text =
+      preamble_of(shown, designs, shown.size() < records.size(), wishes) + table_of(shown, columns_of(shown, records));
+  for (const std::string& note : notes) text += wrapped(on_one_line(note), "# ");
+  return text + verdicts_of(shown, wishes);
 }
 
 }  // namespace collsim

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/analysis/plan/measured_gpus.h"
 #include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/result_parts.h"
@@ -108,6 +109,8 @@ std::string text_of(const Topology& topology, const TrainingPlan& plan) {
     text += fmt::format("# of {} that fit, the most promising {} simulated\n", counted(plan.layouts_that_fit, "layout"),
                         plan.layouts_simulated == 1 ? "was" : fmt::format("{} were", plan.layouts_simulated));
   }
+  if (const std::string_view what = unmeasured_gpus(topology); !what.empty())
+    text += fmt::format("# no measurement backs the times for {}\n", what);
   text += layout_table(plan.results);
   if (!has_jobs) return text + (plan.results.size() > 1 ? "\nWith the first:\n" : "\n") + details(topology, first);
   for (const StepResult& result : plan.results) text += '\n' + title(result) + '\n' + details(topology, result);
@@ -119,7 +122,8 @@ std::string text_of(const Topology& topology, const TrainingPlan& plan) {
 std::string report_plan(const Topology& topology, const TrainingPlan& plan, Format format) {
   if (format == Format::table) return text_of(topology, plan);
   Json records = Json::array();
-  for (const StepResult& result : plan.results) records.push_back(record_of(result));
+  for (const StepResult& result : plan.results)
+    records.emplace_back(record_of(result))["unmeasured"] = unmeasured_gpus(topology);
   if (format == Format::csv) return csv_document(records);
   return results_document(topology, records,
                           {{"layouts_that_fit", plan.layouts_that_fit}, {"layouts_simulated", plan.layouts_simulated}});

@@ -58,8 +58,10 @@ class DocumentReader {
   /// A path is taken from `folder`.
   Document open(const std::string& scenario_or_path, const fs::path& folder, const Location& where) {
     for (const ScenarioFile& scenario : scenario_files()) {
-      if (same_name(scenario.name, scenario_or_path))
-        return parse(scenario.text, fmt::format("{}.yaml", scenario.name));
+      if (!same_name(scenario.name, scenario_or_path)) continue;
+      Document document = parse(scenario.text, fmt::format("{}.yaml", scenario.name));
+      document.bases.clear();
+      return document;
     }
     const fs::path path = folder / scenario_or_path;
     if (std::error_code unreadable; !fs::exists(path, unreadable)) {
@@ -101,6 +103,8 @@ class DocumentReader {
     Document document;
     if (extends) {
       document = open(extends->text(), path.parent_path(), extends->where());
+      if (const yaml::Value* base = document.root.find("name"); base != nullptr && base->is_scalar())
+        document.bases.insert(document.bases.begin(), base->text());
       document.root.word = root.word;
       prepend_inherited_items(document.root, root);
     }

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/topology/parameters.h"
 #include "sim/topology/yaml/tree.h"
@@ -13,6 +14,9 @@ namespace collsim {
 struct Document {
   yaml::Value root;  ///< A map, with a `name`. Parameters stand in it as `$name`.
   Parameters parameters;
+  /// The names of the files that it extends, nearest first, as far as the first bundled scenario. What a scenario
+  /// extends is another product, as the H100 is to the B200.
+  std::vector<std::string> bases;
 };
 
 Document read_document(yaml::Reader& reader, const std::string& scenario_or_path);

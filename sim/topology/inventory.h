@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,15 +23,18 @@ inline constexpr auto item_names = std::to_array<Named<Item>>({{"node", Item::no
                                                                {"port", Item::port},
                                                                {"cable", Item::cable}});
 
-/// The type of such an item is its speed; that of the others is the topology's name.
+/// The type of such an item is its speed, its fabric or both; that of the others is the topology's name.
 inline bool goes_by_speed(Item item) { return item != Item::node && item != Item::gpu; }
 /// "400Gb/s".
 std::string type_of(Bandwidth speed);
+/// "roce 400Gb/s"; either may be empty.
+std::string type_of(std::string_view fabric, std::string_view speed);
 
 struct Lot {
   Item item = Item::node;
-  std::string type;
+  std::string type;  ///< A speed or a name.
   std::int64_t count = 0;
+  std::string fabric;  ///< Such as "roce", if its cables have a kind.
 };
 
 using Inventory = std::vector<Lot>;
@@ -54,10 +58,13 @@ struct PriceList {
 
 struct Quote {
   std::optional<double> cost;
-  std::string lacking;  ///< If there is no cost, why.
+  std::string lacking;         ///< If there is no cost, why.
+  std::vector<Item> left_out;  ///< Those that are needed, and that no price pays for.
+  std::string priced_as;       ///< The base whose price the machine got, if any.
 };
 
-/// An item that the list never names is free. One that it prices for other types only leaves the cost unknown.
-Quote quote(const Inventory& inventory, const PriceList& list);
+/// An item that the list never names is free. One that it prices for other types only leaves the cost unknown. A
+/// machine with no price of its own has that of the first of its `bases` that has one.
+Quote quote(const Inventory& inventory, const PriceList& list, std::span<const std::string> bases = {});
 
 }  // namespace collsim

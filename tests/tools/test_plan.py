@@ -79,6 +79,17 @@ class Plan(ProgramTest):
                     *(f"--set={figure['name']}={figure['default']}" for figure in listing["gpu_figures"]))
         self.assertRegex(self.output("list"), r"(?s)mixtral-8x7b.*gpu_tflops")
 
+    def test_it_says_which_gpus_no_measurement_backs(self) -> None:
+        for machine, is_measured in [("dgx-a100", True), ("superpod-h100 --set=nodes=1", True), ("dgx-h200", False),
+                                     ("dgx-b200", False), ("dgx-h100 --set=gpu_tflops=2000", False)]:
+            words = ["plan", *machine.split(), "resnet-50"]
+            self.assertEqual(self.answer(*words)["results"][0]["unmeasured"] == "", is_measured, machine)
+            self.assertEqual("no measurement backs" not in self.output(*words), is_measured, machine)
+
+    def test_too_few_gpus_are_refused_with_the_nodes_that_would_do(self) -> None:
+        self.assert_refused(["plan", "dgx-h100", "resnet-50", "--set=gpus=512"], "--set nodes=64")
+        self.assert_refused(["plan", "gb200-nvl72", "resnet-50", "--set=gpus=73"], "--set nodes=19")
+
     def test_refusals(self) -> None:
         for typo in ("--set=micro_bach=2", "--vary=micro_bach=1,2"):
             self.assert_refused(["plan", "dgx-h100", "llama-3.1-8b", typo], "nic_speed", "micro_batch")

@@ -69,6 +69,26 @@ class Varying(SweepTest):
         results = self.results("run", "ring", "--size=1M", "--vary=machine=ring,fat-tree", "--vary=leaves=2")
         self.assertEqual([result["error"] is None for result in results], [False, True])
 
+    def test_machines_can_be_listed_in_place_of_one(self) -> None:
+        more = [*RING, "--vary=nodes=1,2"]
+        self.assertEqual(self.output("run", "dgx-a100,dgx-h100", *more),
+                         self.output("run", "ring", "--vary=machine=dgx-a100,dgx-h100", *more))
+        self.assertEqual(self.answer("run", "dgx-a100,dgx-h100", *RING)["designs"], 2)
+        self.assertNotIn("designs", self.answer("run", self.write("a,b.yaml", "extends: ring"), *RING))
+        self.assert_refused(["run", ",", *RING], "TOPOLOGY")
+
+    def test_a_machine_is_labelled_by_its_name_unless_another_has_it(self) -> None:
+        files = [self.write(f"{file}.yaml", f"extends: ring\nname: {name}")
+                 for file, name in [("a", "offer"), ("b", "twin"), ("c", "twin")]]
+        results = self.results("run", ",".join([*files, "gone.yaml"]), *RING, "--vary=ranks=2")
+        self.assertEqual([result["label"] for result in results],
+                         [f"{name}, ranks=2" for name in ("offer", "b.yaml", "c.yaml", "gone.yaml")])
+
+    def test_roce_beside_infiniband_gets_a_note(self) -> None:
+        sweep = ["run", "dgx-h100", "--set=nodes=2", *RING]
+        self.assertIn("routing=ecmp", self.output(*sweep, "--vary=fabric=infiniband,roce"))
+        self.assertEqual(self.answer(*sweep, "--set=fabric=roce", "--vary=nics=4,8")["notes"], [])
+
     def test_bad_input_is_refused(self) -> None:
         many = ",".join(map(str, range(1, 301)))
         os.mkfifo(self.folder / "pipe")
@@ -112,6 +132,38 @@ class Buying(SweepTest):
         self.assertEqual(missed.returncode, 1)
         self.assertIn("no design has time at most 1us", missed.stdout)
 
+    def test_a_gain_within_the_error_of_the_shortcuts_is_a_tie(self) -> None:
+        prices = self.write("prices.yaml", "cable: {1000G: 1, 1001G: 1, 1002G: 2, 1100G: 3}")
+        results = self.results("run", *one_switch(4), *RING, f"--prices={prices}",
+                               "--vary=bandwidth=1000Gb/s,1001Gb/s,1002Gb/s,1100Gb/s")
+        self.assertEqual([one["pareto"] for one in results], [True, True, False, True])
+
+    def test_each_fabric_can_have_its_own_prices(self) -> None:
+        prices = self.write("prices.yaml", "switch: {RoCE: 2, 400G roce: 3, infiniband 200 Gb/s: 5, 200G: 7, any: 11}")
+        results = self.results("run", "dgx-h100", "--set=nodes=2", *RING, f"--prices={prices}",
+                               "--vary=fabric=roce,infiniband,efa", "--vary=nic_speed=200Gb/s,400Gb/s")
+        self.assertEqual([one["cost"] / one["switches"] for one in results], [2, 3, 5, 11, 7, 11])
+
+    def test_a_file_has_the_price_of_the_machine_that_it_extends(self) -> None:
+        files = [self.write(f"{name}.yaml", f"extends: {base}")
+                 for name, base in [("near", "dgx-h100"), ("far", "near.yaml"), ("own", "dgx-h100"),
+                                    ("heir", "own.yaml"), ("newer", "dgx-b200")]]
+        prices = "--prices=" + self.write("prices.yaml", "node: {dgx-h100: 5, own: 7}")
+        results = self.results("run", ",".join([*files, "dgx-b200"]), *RING, prices)
+        # The scenario of the B200 extends that of the H100, and must not get its price.
+        self.assertEqual([(one["cost"], one["priced_as"]) for one in results],
+                         [(5, "dgx-h100"), (5, "dgx-h100"), (7, None), (7, "own"), (None, None), (None, None)])
+        self.assertIn("price of dgx-h100 is taken for far", self.output("run", "far.yaml", *RING, prices))
+
+    def test_what_the_list_leaves_out_is_named(self) -> None:
+        def notes(text: str, *more: str) -> Any:
+            return self.answer("run", *one_switch(4), *RING, f"--prices={self.write('p.yaml', text)}", *more)["notes"]
+
+        self.assertEqual(notes("cable: 1"), ["Not priced, and so counted as free: 4 GPUs, 1 switch."])
+        self.assertEqual(notes("gpu: 1\nport: 1", "--vary=ranks_per_leaf=2,8"),
+                         ["Not priced, and so counted as free: 2 to 8 cables."])
+        self.assertEqual(notes("gpu: 1\nswitch: 0\ncable: 0"), [])
+
     def test_prices_as_people_write_them(self) -> None:
         sweep = ["run", *one_switch(4), *RING]
         for name, text in [
@@ -129,6 +181,7 @@ class Buying(SweepTest):
             ("switch: $3\ncable: 3 €", "bad.yaml:2", "mixes"),
             ("cable: {400G: 1,500}", "needs quotes"),
             ("cable: {400G: 1, 50GB/s: 2}", "has a price already"),
+            ("switch: {ethernet: 3}", "'ethernet'", "400Gb/s", "roce"),
             ("years: 3", "no prices"),
         ]:
             self.assert_refused([*sweep, f"--prices={self.write('bad.yaml', text)}"], *parts)
@@ -150,6 +203,17 @@ class Planning(SweepTest):
         results = self.results(*self.PLAN, "--set=tp=8", "--vary=nodes=4,2,1", PRICES, f"--target=days={days * 1.01}")
         self.assertEqual([(one["meets_target"], one["cheapest"]) for one in results],
                          [(True, False), (True, True), (False, False)])
+
+    def test_gpus_and_batch_are_shown_where_they_differ(self) -> None:
+        plan = ["plan", "dgx-h100", "llama-3.1-8b", "--set=tp=8", "--set=pp=1", "--vary=nodes=1,3"]
+        # By default, the least multiple of the GPUs that has 512 sequences of 8,192 tokens.
+        self.assertRegex(self.output(*plan), r"(?s)GPUs +batch.* 8 +512 .* 24 +528 .*batches differ")
+        self.assertNotIn("batch", self.output(*plan, "--set=global_batch=24"))
+
+    def test_rows_that_no_measurement_backs_are_marked(self) -> None:
+        table = self.output("plan", "dgx-h100,dgx-b200", "resnet-50")
+        self.assertIn("no measurement backs: GPUs other than", table)
+        self.assertEqual([line.endswith("?") for line in table.splitlines()[-2:]], [False, True])
 
     def test_a_mistyped_key_is_refused(self) -> None:
         self.assert_refused([*self.PLAN, "--vary=micro_bach=1,2"], "unknown parameter 'micro_bach'")

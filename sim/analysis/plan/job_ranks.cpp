@@ -94,6 +94,14 @@ int gpus_wanted(const TrainingJob& job, const Pool& pool, const PlanRequest& req
   return whole;
 }
 
+/// How many would have `more` GPUs than the topology has; "N" if its GPUs are in no nodes.
+std::string nodes_for(int more, const Topology& topology) {
+  const auto ranks = std::span{topology.devices}.first(topology.rank_count);
+  if (!ranks.front().node) return "N";
+  const std::int64_t in_a_node = std::ranges::count(ranks, ranks.front().node, &Device::node);
+  return std::to_string((std::ssize(ranks) + more + in_a_node - 1) / in_a_node);
+}
+
 Placement placement_of(const PlanRequest& request) {
   const Workload& workload = request.workload;
   if (request.placement || workload.placement.empty()) return request.placement.value_or(Placement::packed);
@@ -124,9 +132,10 @@ std::vector<std::vector<Rank>> ranks_of_jobs(const Topology& topology, const Pla
     if (!ranks[job].empty()) continue;
     const int wanted = gpus_wanted(jobs[job], pool, request);
     if (wanted > pool.size()) {
-      throw InputError{jobs[job].where,
-                       fmt::format("{} needs {} GPUs, and {} has {} left; add some, as with --set nodes=N",
-                                   jobs[job].name, wanted, topology.name, pool.size())};
+      throw InputError{
+          jobs[job].where,
+          fmt::format("{} needs {} GPUs, and {} has {} left; add some, as with --set nodes={}", jobs[job].name, wanted,
+                      topology.name, pool.size(), nodes_for(wanted - pool.size(), topology))};
     }
     ranks[job] = pool.take(wanted, placement == Placement::spread);
   }

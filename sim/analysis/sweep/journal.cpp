@@ -15,7 +15,7 @@
 
 namespace collsim {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lot, item, type, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lot, item, type, count, fabric)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DesignOutcome, inventory, report, failure)
 
 namespace {

@@ -14,8 +14,8 @@
 namespace collsim {
 namespace {
 
-/// Times that differ by rounding alone are equal, or a dearer design would reach the front by its last digit.
-constexpr double least_gain = 1e-9;
+/// A shortcut may change a time by this share, so a smaller gain puts no dearer design on the front.
+constexpr double least_gain = 0.005;
 
 double microseconds(std::string_view text, const Location& where) { return in_microseconds(parse_time(text, where)); }
 double seconds(std::string_view text, const Location& where) { return parse_time(text, where).value(); }

@@ -36,7 +36,7 @@ struct Offer {
 };
 
 struct Standing {
-  bool is_on_front = false;  ///< No other is as cheap and as fast, and better in one of the two.
+  bool is_on_front = false;  ///< No other is as cheap and as fast, and better in one. Times within 0.5% are equal.
   bool is_cheapest = false;  ///< Of those that meet the targets; of equals, the fastest and then the first.
 };
 

@@ -17,11 +17,6 @@
 namespace collsim {
 namespace {
 
-std::string machine_of(const Design& design) {
-  const auto machine = std::ranges::find_if(design, is_machine_key, &Setting::key);
-  return machine == design.end() ? "" : machine->value;
-}
-
 DesignOutcome outcome_of(const Design& design, const Question& question) {
   DesignOutcome outcome;
   try {
@@ -52,6 +47,11 @@ void do_in_turn(std::size_t count, int threads, const std::function<void(std::si
 }  // namespace
 
 bool is_machine_key(std::string_view key) { return same_name(key, "machine") || same_name(key, "topology"); }
+
+std::string machine_of(const Design& design) {
+  const auto machine = std::ranges::find_if(design, is_machine_key, &Setting::key);
+  return machine == design.end() ? "" : machine->value;
+}
 
 void require_a_sound_design(const Designs& designs, const Question& question) {
   std::optional<std::string> first_error;

@@ -25,6 +25,8 @@ struct Question {
 
 /// The key whose values stand in place of the topology itself.
 bool is_machine_key(std::string_view key);
+/// Empty if the machine is not varied.
+std::string machine_of(const Design& design);
 
 /// Throws the first design's InputError if none can even be prepared, as when a key is mistyped.
 void require_a_sound_design(const Designs& designs, const Question& question);
