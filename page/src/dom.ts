@@ -109,10 +109,15 @@ export class Figure {
 
 export type Column<Row> = [heading: string, cell: (row: Row) => string];
 
+/** Folded away until it is asked for. */
 export function table<Row>(parent: Block, rows: Row[], columns: Column<Row>[]): void {
   const details = add(parent, "details");
   add(details, "summary").text("The figures");
-  const body = add(add(details, "div", "sheet"), "table");
+  openTable(details, rows, columns);
+}
+
+export function openTable<Row>(parent: Block, rows: Row[], columns: Column<Row>[]): void {
+  const body = add(add(parent, "div", "sheet"), "table");
   const head = add(body, "tr");
   for (const [heading] of columns) add(head, "th").text(heading);
   for (const row of rows) {

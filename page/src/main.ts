@@ -44,7 +44,8 @@ function showPage(page: Block, data: PageData): void {
   const { answer, counts } = data;
   (answer.designs === undefined ? answers[data.command] : showSweep)(page, answer as never, data);
   document.title = page.select("h1").text();
-  for (const note of answer.notes ?? []) say(page, note);
+  // A sweep puts its notes beside its table.
+  if (answer.designs === undefined) for (const note of answer.notes ?? []) say(page, note);
   if (answer.results.length < counts.results) {
     say(
       page,

@@ -186,6 +186,28 @@ await test("designs that differ by a few percent stand well apart", () =>
     assert.ok(Math.abs(Number(first) - Number(second)) > 300);
   }));
 
+await test("the page of two offers has what a payer asks for, in the open", () =>
+  withPage(
+    "plan dgx-h100,dgx-b200 llama-3.1-8b --set tp=2 --set pp=2 --prices examples/prices.yaml --target days=9000",
+    async (page) => {
+      assert.match(
+        await text(page, "h1"),
+        /cheapest with days at most 9000 is dgx-h100: .* days on 8 GPUs, for 250K USD/,
+      );
+      assert.match(await page.locator("table:visible").innerText(), /tokens\/s.*days.*\ndgx-h100.*\ndgx-b200.*450,000/);
+      assert.match(await text(page, "main"), /No measurement backs the times for GPUs other than[^.]*: dgx-b200\./);
+    },
+  ));
+
+await test("a plan says if no measurement backs its GPUs", () =>
+  withPage("plan dgx-b200 resnet-50", async (page) => assert.match(await text(page, "main"), /No measurement backs/)));
+
+await test("a dearer design does not lead by a tie", () =>
+  withPage(
+    "plan dgx-h100 resnet-50 --set nodes=2 --vary nic_speed=800Gb/s,400Gb/s --prices examples/prices.yaml",
+    async (page) => assert.match(await text(page, "h1"), /is nic_speed=400Gb\/s/),
+  ));
+
 await test("names from a file stay text", async () => {
   const name = `</script><b>R&D</b><!-- "lab"`;
   const path = join(folder, "names.json");

@@ -11,12 +11,13 @@ const degrees = ["tp", "pp", "dp", "cp", "ep"] as const;
 
 export type Step = Record<`${(typeof timeParts)[number]}_s` | `${(typeof memoryParts)[number]}_bytes`, number> &
   Record<(typeof degrees)[number] | "step_s" | "tokens_per_s" | "mfu" | "gpus", number> &
-  Record<"micro_batch" | "virtual_stages", number> & {
+  Record<"micro_batch" | "global_batch" | "virtual_stages", number> & {
     job: string;
     days: number | null;
     recompute: string;
     sharding: string;
     alone_s?: number;
+    unmeasured: string;
   };
 
 export const seconds = (value: number): string => time(value * 1e6);
@@ -54,6 +55,7 @@ export function showPlan(page: Block, answer: Answer<Step>): void {
       `${best.days === null ? "" : `, and ${number(best.days, 3)} days in all`}. ` +
       "Traffic counts only where no computation hides it; the bubble is the wait for other stages of the pipeline.",
   );
+  if (best.unmeasured) say(page, `No measurement backs the times for ${best.unmeasured}.`);
   stepChart(page, results, nameOf);
   barChart(
     page,

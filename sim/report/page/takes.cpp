@@ -63,8 +63,10 @@ std::optional<std::size_t> leading_result(const Json& answer) {
   const Json& results = answer.at("results");
   const auto topic_of = [](const Json& result) { return result.value("job", result.value("collective", "")); };
   const auto merit_of = [](const Json& result) {
+    // Off the front, a design may still be the fastest, by too little to be worth its price.
+    const bool is_beaten = !result.value("cost", Json{}).is_null() && result.at("pareto") == false;
     return std::tuple{result.value("bytes", 0.0), result.contains("cheapest") && result.at("cheapest") == true,
-                      result.value("tokens_per_s", -result.value("time_us", 0.0))};
+                      !is_beaten, result.value("tokens_per_s", -result.value("time_us", 0.0))};
   };
   std::optional<std::size_t> leader;
   for (std::size_t place = 0; place < results.size(); ++place) {
