@@ -46,7 +46,7 @@ function rowsOf(job: Job, kinds: Map<string, Kind>): Row[] {
   const rows: Row[] = [
     { name: "critical path", spans: [], isChain: true },
     ...job.tracks.flatMap((name) => [
-      { name, spans: [] },
+      { name, spans: [], isChain: true },
       { name: "its calls", spans: [] },
     ]),
   ];

@@ -14,7 +14,7 @@ import { showJob } from "./job";
 import pageStyle from "./page.css";
 import { Atlas } from "./topology/atlas";
 import { showTopology, usageOf } from "./topology/section";
-import { counted } from "./words";
+import { counted, sentence } from "./words";
 
 /** Each takes its own command's JSON. */
 const answers: Record<string, (page: Block, answer: never, data: PageData) => void> = {
@@ -65,5 +65,6 @@ function showPage(page: Block, data: PageData): void {
 }
 
 const data = JSON.parse(select("#data").text()) as PageData;
+data.answer.notes = data.answer.notes?.map(sentence);
 showHeader(select(document.body), data.command_line);
 showPage(add(select(document.body), "main"), data);

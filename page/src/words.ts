@@ -30,5 +30,15 @@ export function percent(share: number): string {
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** A note that is also a warning comes with no capital and no full stop. */
+export const sentence = (text: string): string =>
+  text.endsWith(".") ? text : `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** A rank with no name goes by its number, which alone says little. */
+export const deviceName = (name: string): string => (/^\d+$/.test(name) ? `rank ${name}` : name);
+
+export const algorithmName = (name: string): string =>
+  name === "traffic" ? "the traffic" : name === "synthesized" ? "the synthesized schedule" : name;
+
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;

@@ -148,6 +148,8 @@ await test("the pictures of 16,384 ranks fit the page", () =>
     await scrubTo(page, 0.1);
     assert.match((await captions(page))[0], /114,688 transfers/); // Each rank sends to the 7 others of its node.
     assert.ok((await figure(page, "Inside node0").locator(".chunk").count()) > 0);
+    // No chunk leaves its node yet, so these are the ones on the closed groups.
+    assert.ok((await figure(page, "Chunks under way").locator(".chunk").count()) > 0);
   }));
 
 await test("a step's timeline names its tasks, and zooms in on a click", () =>
@@ -239,6 +241,7 @@ for (const [words, answer, title] of [
   ["replay dgx-h100 examples/simai-workload.txt --set nodes=4", /trace of/, "Computations and calls"],
   ["synthesize dgx1-v100 --size 1M", /^The best schedule/, "Chunks under way"],
   ["faults ring --size 1M", /worst single failure/, "Time after one failure"],
+  ["plan dgx-h100 mixtral-8x7b --set nodes=8 --set tp=2 --set pp=4 --set ep=4", /DP\s8 \(EP\s4\)/, "Memory"],
   ["check dgx-h100 examples/simulated-all-reduce.log", /^The log is/, "Chunks under way"],
   ["plan dgx-h100 llama-3.1-8b --set tp=2 --set pp=2", /TP\s2 × PP\s2 × DP\s2/, "Where the step's time goes"],
   [

@@ -3,8 +3,8 @@ import { groups } from "d3-array";
 import { barChart } from "../charts/bars";
 import type { Answer, Result } from "../data";
 import { add, say, write, type Block } from "../dom";
-import { counted, size, time } from "../words";
-import { headline, largest, nearnessOf, placeOf, subjectOf, timingCharts } from "./timings";
+import { counted, rate, size, time } from "../words";
+import { boundBar, headline, largest, nearnessOf, placeOf, subjectOf, timingCharts } from "./timings";
 
 export function sayCosts(page: Block, results: Result[]): void {
   const { library } = results[0];
@@ -68,16 +68,25 @@ interface Replayed extends Result {
   compute_us: number;
   exposed_communication_us: number;
   idle_us: number;
+  recorded_us?: number | null;
 }
+
+const traceNames: Record<string, string> = { chakra: "Chakra", pytorch: "PyTorch", simai: "SimAI" };
 
 export function showReplay(page: Block, answer: Answer<Replayed>): void {
   const [result] = answer.results;
   const what = result.trace
-    ? `${result.trace} trace of ${counted(result.transfers, "call")}`
+    ? `${traceNames[result.trace] ?? result.trace} trace of ${counted(result.transfers, "call")}`
     : `traffic, ${size(result.bytes)} in ${counted(result.transfers, "transfer")},`;
-  headline(page, `The ${what} takes ${time(result.time_us)} on ${answer.topology.name}${nearnessOf(result)}.`);
+  headline(page, `The ${what} takes ${time(result.time_us)} on ${placeOf(answer, result)}${nearnessOf(result)}.`);
   sayCosts(page, answer.results);
-  if (!result.trace) return timingCharts(page, answer.results);
+  if (!result.trace) {
+    const text = `${time(result.time_us)}, ${rate(result.algbw_GBps)} in all`;
+    return barChart(page, "Time", [boundBar(result), { name: "replayed", values: [result.time_us], text }], time);
+  }
+  if (result.recorded_us) {
+    say(page, `The original took ${time(result.recorded_us)}, on its own machine and with any waits for slower ranks.`);
+  }
   barChart(
     page,
     "Where the time goes, as a mean over the ranks",

@@ -2,7 +2,7 @@
 import { barChart } from "../charts/bars";
 import type { Answer, Result } from "../data";
 import { say, section, type Block } from "../dom";
-import { percent, size, time } from "../words";
+import { deviceName, percent, size, time } from "../words";
 import { runSentence, sayCosts } from "./collectives";
 import { headline, largest, timingCharts } from "./timings";
 
@@ -25,7 +25,9 @@ export function showExplanation(page: Block, answer: Answer<Explained>): void {
   headline(page, runSentence(answer, result));
   say(
     page,
-    (link ? `The link from ${link.from} to ${link.to} is full for ${percent(link.use)} of that. ` : "") +
+    (link
+      ? `The link from ${deviceName(link.from)} to ${deviceName(link.to)} is full for ${percent(link.use)} of that. `
+      : "") +
       (upgrades.length > 0
         ? `The best change is to ${upgrades[0].text}: it saves ${percent(upgrades[0].saving)}. `
         : "") +

@@ -1,9 +1,9 @@
 // The answer of faults.
-import { groups } from "d3-array";
+import { groups, sum } from "d3-array";
 import { barChart } from "../charts/bars";
 import type { Answer, PageData, Result } from "../data";
 import { say, table, type Block } from "../dom";
-import { counted, percent, time } from "../words";
+import { counted, deviceName, percent, time } from "../words";
 import { sayCosts } from "./collectives";
 import { headline, largest, placeOf, subjectOf } from "./timings";
 
@@ -25,7 +25,8 @@ interface Ranking extends Answer<Survived> {
 const leastSlowdown = 1.001;
 const mostBars = 14;
 
-const nameOf = ({ failed }: Failure) => ("device" in failed ? failed.device : `${failed.from} – ${failed.to}`);
+const nameOf = ({ failed }: Failure) =>
+  "device" in failed ? failed.device : `${deviceName(failed.from)} – ${deviceName(failed.to)}`;
 const andAlike = (alike: Failure[]) =>
   nameOf(alike[0]) + (alike.length > 1 ? ` and ${(alike.length - 1).toLocaleString("en-US")} like it` : "");
 
@@ -38,7 +39,7 @@ export function showFailures(page: Block, answer: Ranking, { counts }: PageData)
   const rest =
     harmful.length === 0
       ? "slows it"
-      : `is ${nameOf(harmful[0])}, which makes it take ${percent(harmful[0].slowdown - 1)} longer`;
+      : `is the loss of ${nameOf(harmful[0])}, which makes it take ${percent(harmful[0].slowdown - 1)} longer`;
   if (counts.stranding > 0) {
     headline(
       page,
@@ -76,6 +77,8 @@ export function showFailures(page: Block, answer: Ranking, { counts }: PageData)
     ],
     time,
   );
+  const milder = harmful.length - sum(rows, ([, alike]) => alike.length);
+  if (milder > 0) say(page, `There is no room for ${counted(milder, "milder failure")}.`);
   const harmless = survived.length - harmful.length;
   if (harmless > 0) say(page, `Not drawn: ${counted(harmless, "failure")} that would cost under 0.1%.`);
   table(page, survived, [

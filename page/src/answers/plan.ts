@@ -22,11 +22,13 @@ export type Step = Record<`${(typeof timeParts)[number]}_s` | `${(typeof memoryP
 
 export const seconds = (value: number): string => time(value * 1e6);
 
-export const layoutOf = (step: Step): string =>
-  degrees
-    .filter((degree) => step[degree] > 1)
-    .map((degree) => `${degree.toUpperCase()}\u00a0${step[degree]}`)
-    .join(" × ") || "one GPU";
+/** The product is the number of GPUs. Experts divide the same GPUs again, so they are no factor of it. */
+export function layoutOf(step: Step): string {
+  const factors = degrees
+    .filter((degree) => degree !== "ep" && step[degree] > 1)
+    .map((degree) => `${degree.toUpperCase()}\u00a0${step[degree]}`);
+  return (factors.join(" × ") || "one GPU") + (step.ep > 1 ? ` (EP\u00a0${step.ep})` : "");
+}
 
 export function stepChart<Row extends Step>(page: Block, steps: Row[], nameOf: (step: Row) => string): void {
   barChart(
@@ -62,7 +64,7 @@ export function showPlan(page: Block, answer: Answer<Step>): void {
     "Memory of the fullest GPU",
     results.map((step) => ({ name: nameOf(step), values: memoryParts.map((part) => step[`${part}_bytes`]) })),
     size,
-    [...memoryParts],
+    memoryParts.map((part) => (part === "optimizer" ? "optimiser" : part)),
   );
   table(page, results, [
     [hasJobs ? "job" : "layout", nameOf],

@@ -1,6 +1,6 @@
 // What the pages of collectives share: time and bandwidth against size.
 import { greatest, groups, least, sort } from "d3-array";
-import { barChart } from "../charts/bars";
+import { barChart, type Bar } from "../charts/bars";
 import { lineChart, type Point, type Series } from "../charts/lines";
 import type { Answer, Result } from "../data";
 import { add, table, type Block } from "../dom";
@@ -69,6 +69,12 @@ export function curveCharts<Row extends Result>(page: Block, given: Curve<Row>[]
   );
 }
 
+export const boundBar = (result: Result): Bar => ({
+  name: "lower bound",
+  values: [result.bound_us],
+  isYardstick: true,
+});
+
 /** One line an algorithm or, if there is only one size, one bar. */
 export function timingCharts(page: Block, results: Result[]): void {
   const [bound, ...otherSizes] = lowestBounds(results);
@@ -88,12 +94,7 @@ export function timingCharts(page: Block, results: Result[]): void {
       values: [time_us],
       text: time(time_us) + (busbw_GBps > 0 ? `, ${rate(busbw_GBps)}` : ""),
     }));
-    barChart(
-      page,
-      "Time and bus bandwidth",
-      [{ name: "lower bound", values: [bound.bound_us], isYardstick: true }, ...bars],
-      time,
-    );
+    barChart(page, "Time and bus bandwidth", [boundBar(bound), ...bars], time);
   }
   table(page, results, [
     ["algorithm", (result) => `${result.algorithm} ${result.protocol ?? ""}`],

@@ -25,8 +25,11 @@ export function barChart(
   format: (value: number) => string,
   parts: string[] = [],
 ): void {
+  // A thin piece has no room for its share, so the keys of a lone bar give them all.
+  const shareOf = (index: number) =>
+    bars.length === 1 ? `, ${percent(bars[0].values[index] / sum(bars[0].values))}` : "";
   const keys = parts.flatMap((part, index) =>
-    bars.some((bar) => bar.values[index] > 0) ? [swatch(part, seriesColour(index))] : [],
+    bars.some((bar) => bar.values[index] > 0) ? [swatch(part + shareOf(index), seriesColour(index))] : [],
   );
   const textOf = (bar: Bar) => clipped(bar.text ?? format(sum(bar.values)), 40);
   const left = 16 + 6.8 * (max(bars, (bar) => clipped(bar.name, 56).length) ?? 0);

@@ -3,7 +3,7 @@ import { sort } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { pointer } from "d3-selection";
 import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
-import { clipped, preciseTime } from "../words";
+import { clipped, counted, preciseTime } from "../words";
 import { Legend, swatch } from "./frame";
 
 export interface Kind {
@@ -21,7 +21,7 @@ export interface Span {
 export interface Row {
   name: string;
   spans: Span[];
-  /** Its spans follow each other, and need no lanes where their ends overlap. */
+  /** Its spans mostly follow each other, and need no lanes where they overlap. */
   isChain?: boolean;
 }
 
@@ -38,14 +38,27 @@ export interface TimelineOptions {
 
 const mostLanes = 4;
 const mostRows = 300;
+const mostSpansWidened = 40;
 
 export const longestName = (rows: Row[]): number =>
   Math.min(32, Math.max(0, ...rows.slice(0, mostRows).map((row) => row.name.length)));
 
+/** In order of time, and parted wherever none is under way, so that a crowd narrows only its own spans. */
+function inCrowds(spans: Span[]): Span[][] {
+  const crowds: Span[][] = [];
+  let busyUntil = -Infinity;
+  for (const span of sort(spans, (one) => one.start)) {
+    if (span.start >= busyUntil) crowds.push([]);
+    crowds[crowds.length - 1].push(span);
+    busyUntil = Math.max(busyUntil, span.end);
+  }
+  return crowds;
+}
+
 /** Spans that overlap go in lanes of their own, while there are any. */
-function inLanes(spans: Span[]): Span[][] {
+function inLanes(crowd: Span[]): Span[][] {
   const lanes: Span[][] = [];
-  for (const [place, span] of sort(spans, (one) => one.start).entries()) {
+  for (const [place, span] of crowd.entries()) {
     const free = lanes.find((lane) => lane[lane.length - 1].end <= span.start);
     if (free || lanes.length === mostLanes) (free ?? lanes[place % mostLanes]).push(span);
     else lanes.push([span]);
@@ -67,7 +80,11 @@ export class Timeline {
   ) {
     this.rows = rows.slice(0, mostRows);
     this.rowHeight = options.rowHeight ?? 16;
-    this.figure = new Figure(parent, options.title + (rows.length > mostRows ? ` (${mostRows} rows)` : ""), true);
+    this.figure = new Figure(
+      parent,
+      options.title + (rows.length > mostRows ? ` (the first ${mostRows} of ${counted(rows.length, "row")})` : ""),
+      true,
+    );
   }
 
   /** Draws the time from `start` to `end`. */
@@ -96,11 +113,14 @@ export class Timeline {
       const y = top + place * rowHeight;
       label(layer, clipped(row.name, nameLength), x(start) - 8, y + rowHeight / 2 - 1, "right small");
       const spans = row.spans.filter((span) => span.end >= start && span.start <= end);
-      const lanes = row.isChain ? [spans] : inLanes(spans);
-      const height = (rowHeight - 3) / lanes.length;
-      lanes.forEach((lane, index) => {
-        for (const span of lane) paths.get(span.kind)!.add(this.bar(span, y + index * height, height));
-      });
+      // A brief span is widened until it can be seen, unless a crowd of them would then fill an idle row.
+      const least = spans.length > mostSpansWidened ? 0.3 : 1.5;
+      for (const lanes of row.isChain ? [[spans]] : inCrowds(spans).map(inLanes)) {
+        const height = (rowHeight - 3) / lanes.length;
+        lanes.forEach((lane, index) => {
+          for (const span of lane) paths.get(span.kind)!.add(this.bar(span, y + index * height, height, least));
+        });
+      }
     });
     for (const [kind, bars] of paths) draw(layer, "path", { d: [...bars].join(""), fill: kind.colour });
     this.cursor = draw(layer, "line", { class: "now", x1: -9, x2: -9, y1: top - 2, y2: bottom });
@@ -132,10 +152,10 @@ export class Timeline {
     });
   }
 
-  private bar({ start, end }: Span, y: number, height: number): string {
+  private bar({ start, end }: Span, y: number, height: number, leastLength: number): string {
     // A gap parts it from the next, if it is long enough for one.
     const whole = this.x(end) - this.x(start);
-    const length = (whole > 5 ? whole - 1 : Math.max(0.3, whole)).toFixed(1);
+    const length = (whole > 5 ? whole - 1 : Math.max(leastLength, whole)).toFixed(1);
     return `M${this.x(start).toFixed(1)},${y.toFixed(1)}h${length}v${height.toFixed(1)}h-${length}z`;
   }
 }

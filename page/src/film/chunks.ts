@@ -4,7 +4,7 @@ import type { Key } from "../charts/frame";
 import type { Film } from "../data";
 import { draw, type Block, type Layer } from "../dom";
 import { seriesColour } from "../palette";
-import type { Atlas } from "../topology/atlas";
+import type { Atlas, Item } from "../topology/atlas";
 import type { Spot } from "../topology/layout";
 import { TopologyView, type ViewOptions } from "../topology/view";
 import type { Hop, Wire } from "../topology/wires";
@@ -17,10 +17,11 @@ const mostInAPile = 4;
 const shapeOf = (adds: boolean) => symbol(adds ? symbolDiamond : symbolCircle, 130).digits(1)() ?? "";
 const [copyShape, addShape] = [shapeOf(false), shapeOf(true)];
 
-const keys: Key[] = [
-  { name: "to be added", sample: (layer) => draw(layer, "path", { d: addShape, fill: "var(--muted)" }) },
-  { name: "to be copied", sample: (layer) => draw(layer, "path", { d: copyShape, fill: "var(--muted)" }) },
-];
+const keyOf = (name: string, d: string): Key => ({
+  name,
+  sample: (layer) => draw(layer, "path", { d, fill: "var(--muted)" }),
+});
+const [copyKey, addKey] = [keyOf("to be copied", copyShape), keyOf("to be added", addShape)];
 
 /** A route's hops, by how far they are from its start. It may fork, as a multicast or a spray does. */
 function stagesOf(hops: Hop[]): Hop[][] {
@@ -78,7 +79,8 @@ export class ChunkView {
     private readonly colourOf: (rank: number) => string,
     options: ViewOptions,
   ) {
-    this.view = new TopologyView(parent, atlas, { ...options, use: film.load.use, backdropKeys: keys });
+    const backdropKeys = transfers.some((transfer) => transfer.adds) ? [addKey, copyKey] : [copyKey];
+    this.view = new TopologyView(parent, atlas, { ...options, use: film.load.use, backdropKeys });
     this.view.onRedraw = () => {
       this.stages.clear();
       this.show(this.now);
@@ -111,9 +113,10 @@ export class ChunkView {
     const [start, , end, route] = legs[index];
     if (film.routes[route].length === 0) {
       const hasLeft = legs.slice(0, index).some((leg) => film.routes[leg[3]].length > 0);
-      return this.placeAtRim(hasLeft ? to : from);
+      return this.placeAtRim(this.atlas.holderOf(hasLeft ? to : from));
     }
     const stages = this.stagesFor(route);
+    if (stages.length === 0) return this.placeAtRim(this.atlas.ends(film.routes[route][0])[0]);
     const progress = (stages.length * (now - start)) / (end - start);
     for (const { wire } of stages.flat()) lit.add(wire);
     return (stages[Math.floor(progress)] ?? []).map(({ wire, isForward }) => {
@@ -124,11 +127,12 @@ export class ChunkView {
     });
   }
 
-  /** For a chunk that a rank adds or copies. None if the rank is folded away. */
-  private placeAtRim(rank: number): [number, number][] {
-    const item = this.atlas.ranks.get(rank);
+  /** For a chunk that a rank adds or copies, or that moves inside a closed group. None if it is out of the picture. */
+  private placeAtRim(item?: Item): [number, number][] {
     const spot = item && this.view.wiring.spotOf(item);
-    return spot && spot.item === item ? [[spot.x + 0.55 * spot.width, spot.y - 0.3 * spot.height]] : [];
+    if (!spot) return [];
+    const [right, up] = spot.item.kind === "rank" ? [0.55, 0.3] : [0.3, 0.7];
+    return [[spot.x + right * spot.width, spot.y - up * spot.height]];
   }
 
   private stagesFor(route: number): Hop[][] {

@@ -2,7 +2,7 @@
 import type { Film } from "../data";
 import { add, say, section, type Block } from "../dom";
 import type { Atlas } from "../topology/atlas";
-import { size } from "../words";
+import { algorithmName, size } from "../words";
 import { Clock } from "./clock";
 import { mostRanksInAColumn, Screen } from "./screen";
 
@@ -17,8 +17,8 @@ function chooser(parent: Block, title: string, names: string[], first: number, c
 export function showFilms(page: Block, films: Film[], atlas: Atlas): void {
   const isAlone = films.length === 1;
   const [{ algorithm, bytes }] = films;
-  const title = isAlone ? `Watch ${algorithm}` : "Two algorithms on one clock";
-  const block = section(page, algorithm === "traffic" ? "Watch the traffic" : `${title}, at ${size(bytes)}`);
+  const title = isAlone ? `Watch ${algorithmName(algorithm)}` : "Two algorithms on one clock";
+  const block = section(page, algorithm === "traffic" ? title : `${title}, at ${size(bytes)}`);
   say(block, "Space plays and pauses, the arrow keys step, and a click on a timeline goes to that time.");
   const screens: Screen[] = [];
   let [zoom, framed] = [1, ""];

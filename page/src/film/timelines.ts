@@ -5,6 +5,7 @@ import type { Film } from "../data";
 import type { Block } from "../dom";
 import { seriesColour } from "../palette";
 import type { Atlas, Item } from "../topology/atlas";
+import { deviceName } from "../words";
 import { describe, type Transfer } from "./transfers";
 
 const kinds = [
@@ -30,7 +31,7 @@ const rankRows = (transfers: Transfer[]): Row[] =>
 /** A node is named once, a group by its range, and a striped group for its first switch. */
 function nameOf(from: Item, to: Item): string {
   const [first, second] = [from, to].map((item) =>
-    item.kind === "group" ? `${item.name}–${item.lastName.replace(/^.*\D(?=\d+$)/, "")}` : item.name,
+    item.kind === "group" ? `${item.name}–${item.lastName.replace(/^.*\D(?=\d+$)/, "")}` : deviceName(item.name),
   );
   return `${first} → ${from.parent === to.parent ? second.replace(/^.*\//, "") : second}`;
 }
@@ -66,6 +67,9 @@ export function timelinesOf(
   const common = { width, kinds, onClick, nameLength: Math.max(longestName(ranks), longestName(links)) };
   return [
     new Timeline(parent, ranks, { ...common, title: "What each rank sends" }),
-    new Timeline(parent, links, { ...common, title: "What each link carries, busiest first" }),
+    new Timeline(parent, links, {
+      ...common,
+      title: `What each link carries${film.senders ? " for the sample" : ""}, busiest first`,
+    }),
   ];
 }

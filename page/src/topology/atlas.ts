@@ -80,6 +80,14 @@ export class Atlas {
     return sum(this.roots, (root) => root.ranks);
   }
 
+  /** The rank itself or, if its detail is left out, the outermost group around it. */
+  holderOf(rank: number): Item | undefined {
+    return (
+      this.ranks.get(rank) ??
+      this.roots.find((root) => root.firstDevice <= rank && rank < root.firstDevice + root.ranks)
+    );
+  }
+
   /** Where a way starts, and where it ends. */
   ends(way: number): [Item, Item] {
     const { a, b } = this.bundles[way >> 1];

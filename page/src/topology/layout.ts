@@ -136,6 +136,18 @@ function box(node: Item, scene: Scene, isAlone: boolean): Layout {
   return { width, height, spots: [frame, ...moved(inside, 6, 12)], margin: [] };
 }
 
+/** Tiers of as many parts get columns of the same widths, so that the links between them stand upright. */
+function inColumns(tiers: Tier[]): Tier[] {
+  return tiers.map((tier) => {
+    const alike = tiers.filter((other) => other.parts.length === tier.parts.length);
+    const parts = tier.parts.map((part, column) => {
+      const width = max(alike, (other) => other.parts[column].width)!;
+      return { ...part, width, spots: moved(part, (width - part.width) / 2, 0) };
+    });
+    return { ...tier, parts };
+  });
+}
+
 function nameOfTier(items: Item[]): string {
   const stem = stemOf(items[0].name);
   if (items[0].tier === 0) return items.some((item) => item.kind === "node") || stem === "node" ? "node" : "rank";
@@ -186,5 +198,5 @@ export function layOut(roots: Item[], scene: Scene, leastWidth: number): Layout 
     radius: isMesh ? 150 : undefined,
   }));
   // The wider the tiers, the further apart, or their links would lie flat on each other.
-  return stack(tiers, leastWidth, Math.max(76, stack(tiers, 0, 0).width / 11));
+  return stack(inColumns(tiers), leastWidth, Math.max(76, stack(tiers, 0, 0).width / 11));
 }

@@ -1,6 +1,6 @@
 import type { PageData } from "../data";
 import { add, button, say, section, type Block } from "../dom";
-import { size, time } from "../words";
+import { algorithmName, size, time } from "../words";
 import type { Atlas } from "./atlas";
 import { TopologyView } from "./view";
 
@@ -13,7 +13,7 @@ interface Usage {
 export function usageOf({ command, job, load }: PageData): Usage | undefined {
   if (job) return { use: job.use, when: "over the time above" };
   if (!load) return undefined;
-  const what = load.algorithm === "traffic" ? "the traffic runs" : `${load.algorithm} runs on ${size(load.bytes)}`;
+  const what = `${algorithmName(load.algorithm)} runs${load.algorithm === "traffic" ? "" : ` on ${size(load.bytes)}`}`;
   const where = { check: ", as it is expected to", faults: " with no failure" }[command] ?? "";
   const limit = load.whole ? "" : `; the run is long, so only what ended in its first ${time(load.end)} is counted`;
   return { use: load.use, when: `while ${what}${where}${limit}` };
