@@ -1,6 +1,7 @@
 #include "python/call.h"
 
 #include "sim/core/names.h"
+#include "sim/schedule/collective_spelling.h"
 #include "tools/commands.h"
 #include "tools/deliver.h"
 #include "tools/messages.h"
@@ -30,7 +31,7 @@ void Call::hold_text(const std::string& name, std::string text) { held_.texts.em
 
 void Call::hold_algorithm(const std::string& name, const std::string& collective) {
   held_.algorithms.push_back(
-      written_algorithm(name, row_named(collective_names, collective, "collective", {name}).value,
+      written_algorithm(name, collective_named(collective, {name}),
                         [this, name](const std::shared_ptr<GroupView>& view) { return (*authors_)(name, view); }));
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "sim/analysis/request.h"
 #include "sim/report/format.h"
@@ -18,7 +20,8 @@ struct JobRecording;
 /// What a page runs again, to show it moving.
 struct Rerun {
   RunRequest request;
-  std::optional<Traffic> traffic;  ///< In place of the request's collective.
+  std::vector<std::shared_ptr<const StoredSchedule>> schedules;  ///< All that are compared.
+  std::optional<Traffic> traffic;                                ///< In place of the request's collective.
   /// In place of both: records a training step or a trace.
   std::function<void(const Topology&, Progress*, JobRecording&)> job;
 };

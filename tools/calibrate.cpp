@@ -75,10 +75,6 @@ Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const checking::CalibrationSettings settings = read_fit(arguments);
   const std::optional<Value> path = arguments.one(file_option);
-  for (const std::string& input : arguments.operands) {
-    if (std::error_code is_new; path && fs::equivalent(input, path->text, is_new))
-      throw InputError{path->where, fmt::format("{} is one of the inputs; name a new file", path->text)};
-  }
   const checking::Site site = read_site(arguments);
   const checking::Calibration calibration = checking::calibrate(site, read_logs(arguments), settings);
   Answer answer = answer_of(arguments, format, [&](Format as) { return report_calibration(calibration, as); });
@@ -104,6 +100,7 @@ Command calibrate_command() {
           "the error before and after, and with --output writes a topology file that any command takes.",
       .examples = {"collsim calibrate dgx-h100 examples/simulated-all-reduce.log --set nics=4"},
       .option_groups = options(),
+      .makes_a_file = true,
       .execute = execute,
   };
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
+#include "tools/slips.h"
 
 namespace collsim {
 namespace {
@@ -48,28 +49,37 @@ std::string usage(const Command& command) {
   return fmt::format("{} [OPTIONS]", fmt::join(words, " "));
 }
 
-std::vector<po::option> tokenise(const Command& command, const std::vector<std::string>& words) {
+std::vector<po::option> tokenise(const Command& command, const std::vector<std::string>& words,
+                                 std::span<const Command> all) {
   // A prefix that is unique today would break a script when an option is added.
   constexpr int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   try {
     return po::command_line_parser{words}.options(describe(command)).style(style).run().options;
   } catch (const po::unknown_option& error) {
+    const std::string given = error.get_option_name();
+    if (const std::string advice = advice_on_option(given, command, all); !advice.empty())
+      throw InputError{{std::string{command.name}}, fmt::format("unknown option '{}'{}", given, advice)};
     std::vector<std::string> spellings;
     for (const Option& option : options_of(command)) spellings.push_back(spelling(option));
     const std::vector<std::string_view> choices(spellings.begin(), spellings.end());
-    refuse_unknown("option", error.get_option_name(), choices, {std::string{command.name}});
+    refuse_unknown("option", given, choices, {std::string{command.name}});
   } catch (const po::error& error) {
     throw InputError{{std::string{command.name}}, error.what()};
   }
 }
 
-void check_operands(const Command& command, const std::vector<std::string>& operands) {
-  const std::size_t wanted = command.operands.size();
-  const bool last_repeats = wanted > 0 && command.operands.back().ends_with("...");
-  if (operands.size() == wanted || (last_repeats && operands.size() > wanted)) return;
-  const std::string cause = operands.size() < wanted ? fmt::format("{} is missing", command.operands[operands.size()])
-                                                     : fmt::format("'{}' is one word too many", operands[wanted]);
-  throw InputError{fmt::format("{}; write: {}, such as: {}", cause, usage(command), command.examples.front())};
+/// `before` has, for each operand, the option's value that it follows.
+void check_operands(const Command& command, const Arguments& arguments,
+                    const std::vector<std::optional<Value>>& before) {
+  const std::vector<std::string>& operands = arguments.operands;
+  const std::string_view last = command.operands.empty() ? "" : command.operands.back();
+  const std::size_t most = command.operands.size();
+  const std::string form = fmt::format("; write: {}, such as: {}", usage(command), command.examples.front());
+  if (operands.size() < most - (last.starts_with('[') ? 1 : 0))
+    throw InputError{fmt::format("{} is missing{}", command.operands[operands.size()], form)};
+  if (operands.size() <= most || last.ends_with("...")) return;
+  const std::string advice = advice_on_word(operands[most], before[most], command, arguments);
+  throw InputError{fmt::format("'{}' is one word too many{}", operands[most], advice.empty() ? form : advice)};
 }
 
 }  // namespace
@@ -81,8 +91,8 @@ void Arguments::add(const Option& option, std::string text) {
 }
 
 std::optional<Value> Arguments::one(const Option& option) const {
-  const auto entry = options.find(option.name);
-  return entry == options.end() ? std::nullopt : std::optional{entry->second};
+  const auto [entry, end] = options.equal_range(option.name);
+  return entry == end ? std::nullopt : std::optional{entry->second};
 }
 
 std::vector<Value> Arguments::all(const Option& option) const {
@@ -100,18 +110,23 @@ std::vector<Option> options_of(const Command& command) {
   return options;
 }
 
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words, std::span<const Command> all) {
   const std::vector<Option> options = options_of(command);
   Arguments arguments;
-  for (const po::option& token : tokenise(command, words)) {
+  std::optional<Value> latest;
+  std::vector<std::optional<Value>> before_operands;
+  for (const po::option& token : tokenise(command, words, all)) {
     const std::string text = token.value.empty() ? "" : token.value.front();
     if (token.string_key.empty()) {
       arguments.operands.push_back(text);
+      before_operands.push_back(std::exchange(latest, std::nullopt));
       continue;
     }
-    arguments.add(row_named(options, token.string_key, "option", {}), text);
+    const Option& option = row_named(options, token.string_key, "option", {});
+    arguments.add(option, text);
+    latest = Value{text, {spelling(option)}};
   }
-  if (!arguments.has(help_option)) check_operands(command, arguments.operands);
+  if (!arguments.has(help_option)) check_operands(command, arguments, before_operands);
   return arguments;
 }
 

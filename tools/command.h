@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -45,7 +46,7 @@ struct Arguments {
   /// Refuses a second value, unless the option is repeatable.
   void add(const Option& option, std::string text);
   bool has(const Option& option) const { return options.contains(option.name); }
-  std::optional<Value> one(const Option& option) const;
+  std::optional<Value> one(const Option& option) const;  ///< The first, if there are several.
   std::vector<Value> all(const Option& option) const;
 };
 
@@ -67,19 +68,22 @@ struct Answer {
 struct Command {
   std::string_view name;
   bool is_program = false;                 ///< It is a program of its own, and no subcommand of `collsim`.
-  std::vector<std::string_view> operands;  ///< Their names; all are required.
+  std::vector<std::string_view> operands;  ///< Their names. The last may be [OPTIONAL], or REPEAT...
   std::string_view summary;
   std::string_view details;
   std::vector<std::string_view> examples;
   std::vector<OptionGroup> option_groups;
+  bool makes_a_file = false;  ///< `--output` names a file of the command's own kind, and not its report.
   /// Gives the whole output, so that a failure prints none of it.
   std::function<Answer(const Arguments&)> execute;
   /// If set, and true of the arguments, progress is counted in the caller's `designs`.
   std::function<bool(const Arguments&)> counts_designs;
 };
 
-/// Checks the names of the options and, unless help is asked for, the number of operands.
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+/// Checks the names of the options and, unless help is asked for, the number of operands. A refusal may point to
+/// another of `all` the commands.
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
+                          std::span<const Command> all = {});
 /// With `help_option` last.
 std::vector<Option> options_of(const Command& command);
 std::string help_text(const Command& command);

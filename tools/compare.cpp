@@ -1,5 +1,7 @@
 #include "sim/analysis/compare.h"
 
+#include <algorithm>
+
 #include "sim/report/comparison.h"
 #include "tools/command.h"
 #include "tools/options.h"
@@ -11,6 +13,8 @@ namespace collsim {
 namespace {
 
 constexpr Option algorithms_option{algorithm_option.name, "A[,B...]", "only these (default: all that apply)"};
+constexpr Option schedules_option{schedule_option.name, schedule_option.value_name,
+                                  "a schedule file to run beside the algorithms; repeatable", 0, true};
 constexpr Option score_option{"score", "S[,S...]", "run these sizes, and rank by the mean algbw over them", 0, true};
 
 Simulation prepare(const Arguments& arguments, const Topology& topology) {
@@ -25,11 +29,12 @@ Simulation prepare(const Arguments& arguments, const Topology& topology) {
     throw InputError{{"--score"}, "it ranks by bandwidth, and a barrier moves no data; leave it out to compare times"};
   }
   if (scored) request.sizes = scored_sizes;
-  const auto simulate = [&topology, arguments, scored, format, request] {
-    const Comparison comparison = compare(topology, request);
+  const Rerun rerun{.request = request, .schedules = read_all_schedules(arguments, topology, request)};
+  const auto simulate = [&topology, arguments, scored, format, rerun] {
+    const Comparison comparison = compare(topology, rerun.request, rerun.schedules);
     return answer_of(arguments, format, [&](Format as) { return report_comparison(topology, comparison, scored, as); });
   };
-  return {simulate, Rerun{request}};
+  return {simulate, rerun};
 }
 
 }  // namespace
@@ -46,6 +51,8 @@ Command compare_command() {
                    "collsim compare ascend-910b-cut --score 1K,1M,1G"},
       .option_groups = request_options(algorithms_option, {score_option}),
   };
+  for (OptionGroup& group : command.option_groups)
+    std::ranges::replace(group.options, schedule_option.name, schedules_option, &Option::name);
   return with_sweeps(std::move(command), {.prepare = prepare});
 }
 

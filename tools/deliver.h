@@ -9,7 +9,8 @@
 namespace collsim {
 
 /// Executes the command and writes the file that `--output` names. Then `print` gets the text, unless the file has it.
-Answer deliver(const Command& command, const Arguments& arguments, const std::function<void(std::string_view)>& print);
+/// With no `--format`, the file's extension gives that. An input is never written over.
+Answer deliver(const Command& command, Arguments arguments, const std::function<void(std::string_view)>& print);
 
 /// What to say in place of std::bad_alloc.
 inline constexpr const char* out_of_memory = "out of memory; try fewer ranks, channels or flows, or name one algorithm";

@@ -1,5 +1,7 @@
 #include "sim/analysis/explain/explain.h"
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 
 #include "sim/analysis/recording/record.h"
@@ -33,6 +35,20 @@ std::string steps_text(const Topology& topology, RunRequest request) {
   return text;
 }
 
+/// For each of the algorithms that the request names, where a run would keep only the fastest.
+std::string steps_of_each(const Topology& topology, RunRequest request) {
+  if (request.schedule) return steps_text(topology, request);
+  std::vector<std::string> names;
+  boost::split(names, request.algorithm, boost::is_any_of(","));
+  std::string text;
+  for (const std::string& name : names) {
+    request.algorithm = name;
+    text += (text.empty() ? "" : "\n") + steps_text(topology, request);
+    request.options.is_quiet = true;
+  }
+  return text;
+}
+
 Answer execute(const Arguments& arguments) {
   const Format format = read_format(arguments);
   Topology topology = read_topology(arguments);
@@ -40,7 +56,7 @@ Answer execute(const Arguments& arguments) {
   if (arguments.has(steps_option)) {
     if (format != Format::table)
       throw InputError{{"--steps"}, "it prints text; --format html has the steps without it"};
-    return steps_text(topology, request);
+    return steps_of_each(topology, request);
   }
   const auto explanations = explain(topology, request);
   Answer answer =

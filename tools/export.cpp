@@ -13,6 +13,8 @@ namespace {
 
 constexpr Option exported_option{algorithm_option.name, algorithm_option.value_name,
                                  "one from `collsim list`, or auto (default): the fastest at the largest size"};
+constexpr Option source_option{schedule_option.name, schedule_option.value_name,
+                               "or one of your own, in our JSON; it is verified first"};
 constexpr Option file_format_option{format_option.name, format_option.value_name,
                                     "json (ours) or xml (MSCCL's); by default as --output ends, or else json"};
 constexpr auto file_formats = std::to_array<Named<ScheduleFormat>>(
@@ -27,7 +29,8 @@ ScheduleFormat read_file_format(const Arguments& arguments) {
 std::string execute(const Arguments& arguments) {
   const ScheduleFormat format = read_file_format(arguments);
   const Topology topology = read_topology(arguments);
-  RunRequest request = read_request(arguments, topology, {1_GiB});
+  RunRequest request = read_single_request(arguments, topology, {});
+  if (request.sizes.empty()) request.sizes = {1_GiB};
   std::ranges::sort(request.sizes);
   const Network network{topology};
   StoredSchedule stored = stored_algorithm(network, request);
@@ -46,16 +49,20 @@ Command export_command() {
       .operands = {"TOPOLOGY"},
       .summary = "Write an algorithm as a schedule file",
       .details =
-          "Plans a built-in algorithm for these ranks, and writes it as our JSON or as MSCCL's XML. The least\n"
-          "and the greatest of the sizes become the file's range; with no size, it is meant for any.",
-      .examples = {"collsim export ascend-910b-cut --algorithm multi-ring --format xml -b 1M -e 1G",
-                   "collsim export dgx-h100 --collective all-gather --algorithm bruck"},
-      .option_groups = {{"Collective", {collective_option, exported_option, channels_option, root_option}},
+          "Plans a built-in algorithm for these ranks, or takes your --schedule, and writes it as our JSON or as\n"
+          "MSCCL's XML. The least and the greatest of any sizes given become the file's range.",
+      .examples =
+          {"collsim export ascend-910b-cut --algorithm multi-ring --format xml -b 1M -e 1G",
+           "collsim export dgx-h100 --collective all-gather --algorithm bruck",
+           "collsim export examples/two-leaves.yaml --schedule examples/two-level-all-reduce.json --format xml"},
+      .option_groups = {{"Collective",
+                         {collective_option, exported_option, source_option, channels_option, root_option}},
                         size_options(),
                         rank_options(),
                         topology_options(),
                         simulation_options(),
                         output_options(file_format_option)},
+      .makes_a_file = true,
       .execute = execute,
   };
 }

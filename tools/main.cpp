@@ -54,7 +54,7 @@ int dispatch(const std::vector<std::string>& words) {
     return print(words.size() == 1 ? overview(commands) : help_text(row_named(commands, words[1], "command", {})));
   }
   const Command& command = row_named(commands, first, "command", {});
-  return execute(command, parse_arguments(command, {words.begin() + 1, words.end()}));
+  return execute(command, parse_arguments(command, {words.begin() + 1, words.end()}, commands));
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ OptionGroup simulation_options();
 SimulationOptions read_simulation_options(const Arguments& arguments);
 
 inline constexpr Option format_option{"format", "FORMAT", "table (default), json or csv"};
-inline constexpr Option output_option{"output", "FILE", "write there in place of standard output"};
+inline constexpr Option output_option{"output", "FILE",
+                                      "write there; with no --format, its extension gives the format"};
 
 /// A command with more formats brings its own `format`, of the same name.
 OptionGroup output_options(const Option& format = format_option);

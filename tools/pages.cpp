@@ -9,6 +9,7 @@
 
 #include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/recording/record.h"
+#include "sim/analysis/stored_plans.h"
 #include "sim/core/escaping.h"
 #include "sim/core/names.h"
 #include "sim/report/page/page.h"
@@ -65,6 +66,9 @@ std::optional<Recording> record_take(const Take& take, const Rerun& rerun, const
   request.options.progress = progress;
   if (rerun.traffic) return record(network, *rerun.traffic, request.options);
   request.algorithm = take.algorithm;
+  for (const auto& schedule : rerun.schedules) {
+    if (result_name(*schedule) == take.algorithm) request.schedule = schedule;
+  }
   return record(network, request, take.size);
 }
 

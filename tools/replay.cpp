@@ -33,7 +33,8 @@ Answer replay_traffic(Arguments arguments, Topology topology, Format format) {
   Traffic traffic = read_traffic(arguments, arguments.operands[1], topology);
   const std::array results{replay(topology, traffic, options)};
   Answer answer = answer_of(arguments, format, [&](Format as) { return report_results(topology, results, as); });
-  return with_scene(std::move(answer), std::move(topology), Rerun{{.options = options}, std::move(traffic)});
+  return with_scene(std::move(answer), std::move(topology),
+                    Rerun{.request = {.options = options}, .traffic = std::move(traffic)});
 }
 
 Answer replay_trace(const Arguments& arguments, Topology topology, Trace trace, Format format) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -12,12 +14,15 @@
 #include "sim/analysis/own_algorithm.h"
 #include "sim/analysis/placement.h"
 #include "sim/analysis/stored_plans.h"
+#include "sim/analysis/verify.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/matrix_csv.h"
 #include "sim/formats/nccl/files.h"
 #include "sim/formats/rank_list.h"
 #include "sim/formats/schedule_file.h"
+#include "sim/report/verdict.h"
+#include "sim/schedule/collective_spelling.h"
 #include "sim/topology/kinds.h"
 #include "tools/options.h"
 #include "tools/sizes.h"
@@ -68,10 +73,23 @@ decltype(Lineup::order) read_order(const Value& value, const Topology& topology)
   return load_rank_list(value.text, topology);
 }
 
+/// One number is a rank, though it looks like a count.
+std::vector<Rank> read_ranks(const Value& value, const Topology& topology) {
+  int count = 0;
+  const char* end = value.text.data() + value.text.size();
+  if (std::from_chars(value.text.data(), end, count).ptr == end && count > 1 && count <= topology.rank_count) {
+    const std::string advice = fmt::format("for {} ranks, write --ranks 0-{}", count, count - 1);
+    if (count == topology.rank_count)
+      throw InputError{value.where, fmt::format("there is no rank {}; {}", count, advice)};
+    spdlog::warn("--ranks {0} is rank {0} alone; {1}", count, advice);
+  }
+  return parse_rank_list(value.text, topology, value.where);
+}
+
 Participants read_participants(const Arguments& arguments, const Topology& topology, const RunRequest& request) {
   Lineup lineup{.seed = request.options.seed};
   if (const std::optional<Value> value = arguments.one(ranks_option)) {
-    lineup.ranks = parse_rank_list(value->text, topology, value->where);
+    lineup.ranks = read_ranks(*value, topology);
   } else {
     lineup.ranks = ranks_left_by_jobs(arguments, topology);
   }
@@ -96,9 +114,10 @@ Collective read_collective(const Arguments& arguments) {
   const auto& own = arguments.caller.held->algorithms;
   if (!value && is_uneven) return Collective::all_to_all;
   if (!value) return own.empty() ? Collective::all_reduce : own.front()->collective;
-  const auto [name, collective] = row_named(collective_names, value->text, "collective", value->where);
+  const Collective collective = collective_named(value->text, value->where);
   if (is_uneven && collective != Collective::all_to_all) {
-    throw InputError{value->where, fmt::format("--matrix gives the sizes of an all-to-all, not of {}", name)};
+    throw InputError{value->where, fmt::format("--matrix gives the sizes of an all-to-all, not of {}",
+                                               name_of(collective_names, collective))};
   }
   return collective;
 }
@@ -183,6 +202,22 @@ void warn_of_sizes_out_of_range(const StoredSchedule& stored, const std::vector<
                stored.most_size ? "to " + readable(most) : "on");
 }
 
+/// In place of the request's, whose collective and root it must have.
+void read_further_schedule(const Value& path, const Topology& topology, RunRequest& request) {
+  request.schedule = std::make_shared<const StoredSchedule>(load_schedule(path.text, topology, request.collective));
+  const StoredSchedule& stored = *request.schedule;
+  if (stored.flaw) return;
+  if (stored.collective != request.collective || stored.root() != request.root)
+    throw InputError{path.where, fmt::format("{} has another collective or root than the first file", path.text)};
+  for (const std::string& warning : stored.warnings) spdlog::warn("{}: {}", path.text, warning);
+  warn_of_sizes_out_of_range(stored, request.sizes);
+}
+
+void warn_of_relays(const Topology& topology, const RunRequest& request) {
+  const Verdict verdict = verify(topology, request);
+  if (!verdict.relayed.empty()) spdlog::warn("{}: {}", request.schedule->path, describe_relays(topology, verdict));
+}
+
 }  // namespace
 
 LibraryOptions read_library_options(const Arguments& arguments, LibraryName usual) {
@@ -258,7 +293,24 @@ RunRequest read_request(const Arguments& arguments, const Topology& topology, st
 RunRequest read_single_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes) {
   if (arguments.has(schedule_option) && arguments.has(algorithm_option))
     throw InputError{{"--schedule"}, "it runs in place of --algorithm; `collsim compare` takes both"};
-  return read_request(arguments, topology, std::move(usual_sizes));
+  RunRequest request = read_request(arguments, topology, std::move(usual_sizes));
+  if (request.schedule) warn_of_relays(topology, request);
+  return request;
+}
+
+std::vector<std::shared_ptr<const StoredSchedule>> read_all_schedules(const Arguments& arguments,
+                                                                      const Topology& topology, RunRequest request) {
+  std::vector<std::shared_ptr<const StoredSchedule>> all;
+  std::set<std::string> names;
+  for (const Value& path : arguments.all(schedule_option)) {
+    if (!all.empty()) read_further_schedule(path, topology, request);
+    if (!names.insert(result_name(*request.schedule)).second)
+      throw InputError{path.where, fmt::format("two files are called {}; rename one", result_name(*request.schedule))};
+    if (request.schedule->flaw) throw WrongSchedule{*request.schedule, *request.schedule->flaw};
+    warn_of_relays(topology, request);
+    all.push_back(request.schedule);
+  }
+  return all;
 }
 
 }  // namespace collsim

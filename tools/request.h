@@ -1,6 +1,7 @@
 // The options that `run`, `compare` and `explain` share.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "sim/analysis/request.h"
@@ -44,5 +45,8 @@ std::vector<OptionGroup> request_options_without(const std::vector<std::string_v
 RunRequest read_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes);
 /// The same, for a command that times one thing, and so takes a schedule or an algorithm but not both.
 RunRequest read_single_request(const Arguments& arguments, const Topology& topology, std::vector<Bytes> usual_sizes);
+/// For a command that takes several: the request's own, then the others.
+std::vector<std::shared_ptr<const StoredSchedule>> read_all_schedules(const Arguments& arguments,
+                                                                      const Topology& topology, RunRequest request);
 
 }  // namespace collsim

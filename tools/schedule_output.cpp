@@ -36,6 +36,9 @@ std::string schedule_text(StoredSchedule stored, ScheduleFormat format, const Ne
     spdlog::info("rounding the shares to {} chunks adds at most {:.2f}% to the load of any link", file.chunks,
                  100 * file.rounding_loss);
   }
+  if (stored.stages > 1 || stored.schedule.parts.front().chunks > 1)
+    spdlog::info(
+        "pipelining is left to the runtime, which `collsim run` does not model: it times the file as one chunk");
   if (!file.fits_rccl) spdlog::info("the file is within the limits of Microsoft's runtime, but not within RCCL's");
   if (has_pins) spdlog::info("MSCCL's files name no NICs, so the runtime will pick them");
   return std::move(file.text);

@@ -9,10 +9,10 @@
 
 #include "sim/analysis/background.h"
 #include "sim/analysis/placement.h"
-#include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
 #include "sim/formats/rank_list.h"
 #include "sim/formats/traffic_csv.h"
+#include "sim/schedule/collective_spelling.h"
 
 namespace collsim {
 namespace {
@@ -46,7 +46,7 @@ JobSpec parse_job(const Value& value, const Topology& topology) {
 
 std::shared_ptr<const Schedule> read_job(const Value& value, const Topology& topology, const LibraryOptions& library) {
   const auto [ranks, fields] = parse_job(value, topology);
-  RunRequest request{.collective = row_named(collective_names, fields[0], "collective", value.where).value,
+  RunRequest request{.collective = collective_named(fields[0], value.where),
                      .sizes = {parse_size(fields[1], value.where)},
                      .library = library,
                      .options = {.is_quiet = true}};

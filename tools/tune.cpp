@@ -62,6 +62,7 @@ Command tune_command() {
       .option_groups = request_options_without({algorithm_option.name, schedule_option.name, channels_option.name,
                                                 root_option.name, "matrix", "background", "job", "jitter", "trials"},
                                                {file_option, only_option}),
+      .makes_a_file = true,
       .execute = execute,
   };
 }

@@ -24,7 +24,7 @@ _TYPES = {
     "algorithm": "Algorithms", "schedule": "Schedules", "cut": "Cuts", "prices": "Document", "matrix": "Table",
     "background": "Table", "placement": "Path", "ranks": "Device | Iterable[Device]", "library-version": "float | str",
     "FILE": "Path", "FOLDER": "Path", "N": "Integer", "K": "Integer", "I": "Integer", "FACTOR": "float",
-    "SIZE": "Size", "S[,S...]": "Size | Iterable[Size]",
+    "[SECTION]": "str | None", "SIZE": "Size", "S[,S...]": "Size | Iterable[Size]",
 }
 
 
@@ -39,8 +39,9 @@ def _gives_only_a_file(command: Command) -> bool:
 
 def _signature_of(command: Command) -> inspect.Signature:
     make = inspect.Parameter
-    parameters = [make(name.lower().replace("...", "s"),
+    parameters = [make(name.lower().strip("[]").replace("...", "s"),
                        make.VAR_POSITIONAL if name.endswith("...") else make.POSITIONAL_OR_KEYWORD,
+                       default=None if name.startswith("[") else make.empty,
                        annotation="Table" if name == "FILE" else _TYPES[name]) for name in command.operands]
     for keyword, option in command.options.items():
         default, annotation = (None, f"{_type_of(option)} | None") if option.value_name else (False, "bool")
@@ -76,9 +77,9 @@ def _take_own_schedules(command: Command, options: dict[str, Any], words: Words)
     given = [*options["schedule"]] if is_collection(options["schedule"]) else [options["schedule"]]
     own = [item for item in given if callable(item)]
     files = [item for item in given if not callable(item)]
-    if len(files) > 1 or (len(given) > 1 and command.name != "compare"):
-        raise InputError("schedule: only compare takes several, of which one may be a file")
-    options["schedule"] = files[0] if files else None
+    if len(given) > 1 and command.name != "compare":
+        raise InputError("schedule: only compare takes several")
+    options["schedule"] = (files if len(files) > 1 else files[0]) if files else None
     names = [words.hold_algorithm(function) for function in own]
     named = options.get("algorithm")
     if not names or "algorithm" not in command.options:
@@ -100,7 +101,7 @@ def _prepare(command: Command, operands: list[Any], options: dict[str, Any]) -> 
         if "schedule" in options:
             _take_own_schedules(command, options, words)
         for place, value in enumerate(operands):
-            role = command.operands[min(place, len(command.operands) - 1)].lower().rstrip(".")
+            role = command.operands[min(place, len(command.operands) - 1)].lower().strip(".[]")
             call.add_operand(os.fsencode(words.of(role, value)))
         for role, value in options.items():
             option = command.options[role]
@@ -128,7 +129,7 @@ def _operands_of(command: Command, of_operands: inspect.Signature, arguments: tu
         operands[first:] = [item for value in operands[first:] for item in (value if is_collection(value) else [value])]
         if len(operands) == first:
             raise TypeError(f"{command.name}(): give at least one {command.operands[-1].lower().rstrip('.')}")
-    return operands
+    return [] if operands == [None] and command.operands[0].startswith("[") else operands
 
 
 def _perform(command: Command, call: _core.Call, algorithms: Mapping[str, Algorithm]) -> Results | str:

@@ -110,10 +110,10 @@ def tune(
 
 def export(
     topology: Machine, *, collective: str | None = None, algorithm: Algorithms | None = None,
-    channels: Integer | None = None, root: Integer | None = None, size: Size | Iterable[Size] | None = None,
-    minbytes: Size | None = None, maxbytes: Size | None = None, stepfactor: Integer | None = None,
-    stepbytes: Size | None = None, ranks: Device | Iterable[Device] | None = None, placement: Path | None = None,
-    split: str | None = None, set: Assignments | None = None, cut: Cuts | None = None,
+    schedule: Schedules | None = None, channels: Integer | None = None, root: Integer | None = None,
+    size: Size | Iterable[Size] | None = None, minbytes: Size | None = None, maxbytes: Size | None = None,
+    stepfactor: Integer | None = None, stepbytes: Size | None = None, ranks: Device | Iterable[Device] | None = None,
+    placement: Path | None = None, split: str | None = None, set: Assignments | None = None, cut: Cuts | None = None,
     degrade: Assignments | None = None, late: Assignments | None = None, slow: Assignments | None = None,
     exact: bool = False, seed: Integer | None = None, format: str | None = None, output: Path | None = None
 ) -> str:
@@ -181,6 +181,6 @@ def topology(
 
 
 def list(
-    *, format: str | None = None, output: Path | None = None
+    section: str | None = None, *, format: str | None = None, output: Path | None = None
 ) -> Results:
     """Which scenarios, collectives, algorithms and workloads are there?"""

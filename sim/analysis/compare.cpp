@@ -1,19 +1,41 @@
 #include "sim/analysis/compare.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/parallel.h"
 #include "sim/analysis/stored_plans.h"
 
 namespace collsim {
+namespace {
 
-Comparison compare(const Topology& topology, const RunRequest& request) {
+/// A request has room for one schedule, so each of the others gets a request of its own.
+struct SideStudy {
+  SideStudy(const Network& network, RunRequest own) : request{std::move(own)}, study{network, request} {}
+
+  RunRequest request;
+  Study study;
+};
+
+}  // namespace
+
+Comparison compare(const Topology& topology, const RunRequest& request,
+                   std::span<const std::shared_ptr<const StoredSchedule>> schedules) {
   const Network network{topology};
   const Study study{network, request};
   const bool names_none =
       same_name(request.algorithm, "auto") || (request.schedule && request.algorithm == result_name(*request.schedule));
+  std::deque<SideStudy> sides;
   Field field = field_of(study, names_none ? "fastest" : request.algorithm);
+  for (const auto& schedule : schedules) {
+    if (schedule == request.schedule) continue;
+    RunRequest own = request;
+    own.schedule = schedule;
+    own.options.is_quiet = true;
+    Field alone = field_of(sides.emplace_back(network, std::move(own)).study, "auto");
+    field.contenders.insert(field.contenders.begin() + std::ssize(sides), std::move(alone.contenders.front()));
+  }
   const std::size_t size_count = request.sizes.size();
 
   std::vector<std::optional<Result>> results(field.contenders.size() * size_count);

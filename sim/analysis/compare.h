@@ -1,6 +1,8 @@
 // Which algorithm is fastest at each size?
 #pragma once
 
+#include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +24,9 @@ struct Comparison {
 };
 
 /// Runs every algorithm that applies, or those in `request.algorithm`, with commas between; and the request's schedule.
-Comparison compare(const Topology& topology, const RunRequest& request);
+/// Any other of `schedules` comes after that one, and must have its collective and root.
+Comparison compare(const Topology& topology, const RunRequest& request,
+                   std::span<const std::shared_ptr<const StoredSchedule>> schedules = {});
 
 /// Of several that tie, the first.
 const Result& fastest_of(const std::vector<Result>& results);

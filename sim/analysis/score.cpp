@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "sim/analysis/field.h"
+
 namespace collsim {
 namespace {
 
@@ -23,13 +25,32 @@ std::map<Bytes, const std::vector<Result>*> by_rising_size(const Comparison& com
   return fields;
 }
 
+/// The fields are those of neighbouring sizes with different winners.
+std::optional<Bytes> crossing_between(const std::vector<Result>& below, const std::vector<Result>& above) {
+  // Over more than this, a pipeline's time or a library's is far from straight.
+  constexpr double widest_ratio = 4;
+  const Result& old_winner = fastest_of(below);
+  const Result& new_winner = fastest_of(above);
+  const Duration new_below = below[&new_winner - above.data()].time;
+  const Duration old_above = above[&old_winner - below.data()].time;
+  if (new_winner.size > widest_ratio * old_winner.size) return std::nullopt;
+  if (!is_faster(old_winner.time, new_below) || !is_faster(new_winner.time, old_above)) return std::nullopt;
+  const Duration behind = new_below - old_winner.time;
+  return old_winner.size + (new_winner.size - old_winner.size) * (behind / (behind + old_above - new_winner.time));
+}
+
 }  // namespace
 
 std::vector<Win> winners_of(const Comparison& comparison) {
   std::vector<Win> wins;
+  const std::vector<Result>* below = nullptr;
   for (const auto& [size, field] : by_rising_size(comparison)) {
     const Result& winner = fastest_of(*field);
-    if (wins.empty() || wins.back().algorithm != winner.algorithm) wins.push_back({winner.algorithm, size});
+    if (wins.empty() || wins.back().algorithm != winner.algorithm) {
+      wins.push_back({winner.algorithm, size});
+      if (below != nullptr) wins.back().crossing = crossing_between(*below, *field);
+    }
+    below = field;
     wins.back().to = size;
     wins.back().lead = std::max(wins.back().lead, lead_of(winner, *field));
   }

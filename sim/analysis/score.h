@@ -1,6 +1,7 @@
 // What a comparison comes to: who wins where, and who is best over all its sizes.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ struct Win {
   Bytes from;
   Bytes to;         ///< Included.
   double lead = 1;  ///< The runner-up's time over the winner's, at the size where that is largest.
+  /// Where it overtakes the winner before it, with both times taken as straight lines between the two nearest sizes.
+  /// Unknown if those are far apart, or if the two tie at one of them.
+  std::optional<Bytes> crossing;
 };
 
 /// From the smallest size to the largest.

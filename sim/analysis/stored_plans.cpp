@@ -5,6 +5,7 @@
 #include "sim/analysis/field.h"
 #include "sim/analysis/run.h"
 #include "sim/core/escaping.h"
+#include "sim/schedule/listing.h"
 
 namespace collsim {
 namespace {
@@ -20,6 +21,17 @@ void drop_stray_pins(Channel& channel, const Topology& topology) {
     drop_if_stray(channel.nics[member].out);
     drop_if_stray(channel.nics[member].in);
   }
+}
+
+/// The request's own schedule, on its group and with its channels.
+StoredSchedule placed_schedule(const Study& study) {
+  StoredSchedule stored = *study.request().schedule;
+  const Listing& listing = *stored.schedule.parts.front().program->listing;
+  if (listing.runs.empty() && !listing.transfers.empty())
+    throw InputError{{stored.path}, "MSCCL's XML can be verified and timed, but only our JSON can be exported"};
+  if (stored.name.empty()) stored.name = result_name(stored);
+  stored.schedule = plan_of(stored, study.job_of(0)).per_byte;
+  return stored;
 }
 
 }  // namespace
@@ -43,6 +55,7 @@ StoredSchedule stored_algorithm(const Network& network, RunRequest request) {
     throw InputError{{"--split"}, "a schedule file is for one group of ranks"};
   if (request.matrix) throw InputError{{"--matrix"}, "the slots of a schedule file are all of one size"};
   request.library.name = LibraryName::ideal;
+  if (request.schedule) return placed_schedule(Study{network, request});
   request.sizes = {request.sizes.back()};
   if (same_name(request.algorithm, "auto") || same_name(request.algorithm, "fastest"))
     request.algorithm = run(network.topology(), request).front().algorithm;

@@ -40,7 +40,9 @@ Verdict verify(const Topology& topology, const RunRequest& request) {
   Router router{network, groups, request.options.seed};
   for (const std::vector<Rank>& group : groups) {
     require_connected(network, group);
-    for (const auto& [from, to] : pairs) verdict.relayed_pairs += router.has_path(group[from], group[to]) ? 0 : 1;
+    for (const auto& [from, to] : pairs) {
+      if (!router.has_path(group[from], group[to])) verdict.relayed.emplace_back(group[from], group[to]);
+    }
   }
   return verdict;
 }

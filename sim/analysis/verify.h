@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 #include "sim/analysis/request.h"
 #include "sim/topology/topology.h"
@@ -14,7 +16,8 @@ struct Verdict {
   std::optional<FileFlaw> flaw;
   /// If there is none:
   std::int64_t transfers = 0;  ///< Between two ranks, for one chunk.
-  int relayed_pairs = 0;       ///< Senders and receivers that have no path here, and so talk through other ranks.
+  /// Senders and receivers that have no path here, and so talk through other ranks.
+  std::vector<std::pair<Rank, Rank>> relayed;
 };
 
 /// Of `request.schedule`. Its steps were verified when it was read; this adds what depends on the machine.

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/core/spelling.h"
+
 namespace collsim {
 namespace {
 
@@ -21,8 +23,9 @@ void refuse_unknown(std::string_view what, std::string_view given, std::span<con
   if (choices.empty()) throw InputError{where, fmt::format("unknown {} '{}'; there is none to choose", what, given)};
   const auto listed = choices.first(std::min(choices.size(), most_choices_listed));
   const std::size_t unlisted = choices.size() - listed.size();
-  throw InputError{where, fmt::format("unknown {} '{}'; choose one of: {}{}", what, given, fmt::join(listed, ", "),
-                                      unlisted > 0 ? fmt::format(" and {} more", unlisted) : "")};
+  throw InputError{
+      where, fmt::format("unknown {} '{}'; choose one of: {}{}{}", what, given, fmt::join(listed, ", "),
+                         unlisted > 0 ? fmt::format(" and {} more", unlisted) : "", did_you_mean(given, choices))};
 }
 
 }  // namespace collsim

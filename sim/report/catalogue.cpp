@@ -43,7 +43,8 @@ std::string constants_table(std::span<const ConstantInfo> constants) {
   return table.text();
 }
 
-std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
+std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
+                    std::optional<Section> only) {
   Json body{{"scenarios", Json::array()}, {"collectives", names_in(collective_names)}, {"algorithms", Json::array()}};
   for (const ScenarioInfo& scenario : scenarios) {
     Json parameters = Json::array();
@@ -63,13 +64,22 @@ std::string as_json(std::span<const ScenarioInfo> scenarios, std::span<const Alg
   for (const ScenarioFile& workload : workload_files())
     body["workloads"].push_back({{"name", workload.name}, {"description", description_of(workload)}});
   body["gpu_figures"] = constants_json(known_gpu_figures());
-  return json_document(body);
+  if (!only) return json_document(body);
+  Json part = Json::object();
+  for (const auto& entry : body.items()) {
+    if (same_name(entry.key(), name_of(section_names, *only))) part[entry.key()] = entry.value();
+  }
+  return json_document(part);
 }
 
-std::string as_csv(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
+std::string as_csv(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
+                   std::optional<Section> only) {
   Json rows = Json::array();
   const auto add = [&](std::string_view kind, std::string_view name, std::string_view owner,
                        std::string_view default_value, std::string_view description) {
+    // A section is named for the kind of its rows, and a scenario's parameters go with it.
+    const std::string section = kind == "parameter" ? "scenarios" : fmt::format("{}s", kind);
+    if (only && !same_name(section, name_of(section_names, *only))) return;
     rows.push_back(
         {{"kind", kind}, {"name", name}, {"of", owner}, {"default", default_value}, {"description", description}});
   };
@@ -107,32 +117,45 @@ std::string scenario_text(const ScenarioInfo& scenario) {
   return line.empty() ? text : fmt::format("{}    {}\n", text, line);
 }
 
-std::string as_table(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms) {
-  std::string text = "Scenarios, with the defaults of their parameters for --set (--format csv describes each)\n";
-  for (const ScenarioInfo& scenario : scenarios) text += scenario_text(scenario);
-
-  TextTable table{std::vector(4, Align::left)};
-  for (const Algorithm& algorithm : algorithms) {
-    table.add_row(
-        {"", std::string{collective_of(algorithm)}, std::string{algorithm.name}, std::string{algorithm.summary}});
+std::string section_text(Section section, std::span<const ScenarioInfo> scenarios,
+                         std::span<const Algorithm> algorithms) {
+  std::string text;
+  TextTable table{std::vector(section == Section::algorithms ? 4 : 3, Align::left)};
+  switch (section) {
+    case Section::scenarios:
+      for (const ScenarioInfo& scenario : scenarios) text += scenario_text(scenario);
+      return "Scenarios, with the defaults of their parameters for --set (--format csv describes each)\n" + text;
+    case Section::collectives: return fmt::format("Collectives\n  {}\n", fmt::join(names_in(collective_names), "  "));
+    case Section::algorithms:
+      for (const Algorithm& algorithm : algorithms)
+        table.add_row(
+            {"", std::string{collective_of(algorithm)}, std::string{algorithm.name}, std::string{algorithm.summary}});
+      return "Our algorithms; `compare` shows a library's own\n" + table.text();
+    case Section::workloads:
+      for (const ScenarioFile& workload : workload_files())
+        table.add_row({"", std::string{workload.name}, description_of(workload)});
+      return "Workloads, for `plan`\n" + table.text();
+    case Section::constants:
+      return "The libraries' constants, for --set (`topology --format yaml` shows a machine's)\n" +
+             constants_table(known_constants());
+    case Section::gpu_figures:
+      return "A GPU's figures, for --set in `plan` (`topology --format yaml` shows a machine's)\n" +
+             constants_table(known_gpu_figures());
   }
-  TextTable workloads{std::vector(3, Align::left)};
-  for (const ScenarioFile& workload : workload_files())
-    workloads.add_row({"", std::string{workload.name}, description_of(workload)});
-  return text + "\nCollectives and our algorithms; `compare` shows a library's own\n" + table.text() +
-         "\nWorkloads, for `plan`\n" + workloads.text() +
-         "\nThe libraries' constants, for --set (`topology --format yaml` shows a machine's)\n" +
-         constants_table(known_constants()) + "\nA GPU's figures, for --set in `plan` (shown in the same way)\n" +
-         constants_table(known_gpu_figures());
+  return text;
 }
 
 }  // namespace
 
 std::string report_catalogue(std::span<const ScenarioInfo> scenarios, std::span<const Algorithm> algorithms,
-                             Format format) {
-  if (format == Format::json) return as_json(scenarios, algorithms);
-  if (format == Format::csv) return as_csv(scenarios, algorithms);
-  return as_table(scenarios, algorithms);
+                             Format format, std::optional<Section> only) {
+  if (format == Format::json) return as_json(scenarios, algorithms, only);
+  if (format == Format::csv) return as_csv(scenarios, algorithms, only);
+  std::vector<std::string> texts;
+  for (const auto& section : section_names) {
+    if (!only || only == section.value) texts.push_back(section_text(section.value, scenarios, algorithms));
+  }
+  return fmt::to_string(fmt::join(texts, "\n"));
 }
 
 }  // namespace collsim

@@ -1,6 +1,7 @@
 #include "sim/report/comparison.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -38,6 +39,7 @@ Json verdicts_of(const Comparison& comparison, const std::vector<Score>& scores)
   for (const Win& win : winners_of(comparison)) {
     verdicts["winners"].push_back(
         {{"algorithm", win.algorithm}, {"from_bytes", json_of(win.from)}, {"to_bytes", json_of(win.to)}});
+    if (win.crossing) verdicts["winners"].back()["crossing_bytes"] = std::llround(win.crossing->value());
   }
   for (const auto& [chosen, better] : misses_of(comparison)) {
     verdicts["misses"].push_back({{"chosen", chosen},
@@ -131,6 +133,13 @@ std::string sentence_of(const Win& win) {
   return fmt::format("{} wins {}, by {}{:.2f}x.", win.algorithm, sizes, is_one_size ? "" : "up to ", win.lead);
 }
 
+/// To two digits in its unit.
+std::string roughly(Bytes size) {
+  const double unit = std::pow(1024, std::floor(std::log2(size.value()) / 10));
+  const double step = unit * std::pow(10, std::floor(std::log10(size.value() / unit)) - 1);
+  return readable(Bytes{std::round(size.value() / step) * step});
+}
+
 std::string sentence_of(const Miss& miss, const std::string& library) {
   return fmt::format("{} picks {} {}, where its own {} is {}{:.2f}x as fast.", library, miss.chosen,
                      sizes_of(miss.better), miss.better.algorithm, miss.better.from == miss.better.to ? "" : "up to ",
@@ -153,6 +162,11 @@ std::string text_of(const Topology& topology, const Comparison& comparison, cons
 
   std::string text = preamble(topology, results) + table_of(comparison, wins) + '\n';
   for (const Win& win : wins) text += wrapped(sentence_of(win));
+  for (std::size_t place = 1; place < wins.size(); ++place) {
+    if (!wins[place].crossing) continue;
+    text += wrapped(fmt::format("{} overtakes {} near {}.", wins[place].algorithm, wins[place - 1].algorithm,
+                                roughly(*wins[place].crossing)));
+  }
   for (const Miss& miss : misses_of(comparison)) text += wrapped(sentence_of(miss, results.front().library));
   if (!comparison.left_out.empty()) text += '\n';
   for (const LeftOut& entry : comparison.left_out) {

@@ -240,8 +240,8 @@ std::string describe_past_wire(const Result& result, const PastWireRate& past) {
   std::string text =
       fmt::format("busbw is {}, though the wire carries {}.", readable(result.bus_bandwidth), readable(past.wire));
   if (past.links > 1) {
-    text += fmt::format(" {} uses {} {} at once, {} in all.", who, past.links, past.through_nics ? "NICs" : "links",
-                        readable(past.crossing / result.time));
+    text += fmt::format(" {} uses {} {} at once, which carry {} in all, on average over the run.", who, past.links,
+                        past.through_nics ? "NICs" : "links", readable(past.crossing / result.time));
     who = "It";
   }
   if (past.crossing < 0.999 * past.assumed) {

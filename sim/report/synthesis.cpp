@@ -25,6 +25,7 @@ Json record_of(const KeptSchedule& kept) {
   } else {
     record.update({{"busiest_link_over_bound", kept.over_bound}, {"rounding_loss", kept.rounding_loss}});
   }
+  if (kept.read_back) record["read_back_us"] = json_of(*kept.read_back);
   return record;
 }
 
@@ -35,6 +36,14 @@ std::string sentences_of(const KeptSchedule& kept) {
       "{} Pipelining is left to the runtime. The busiest link's load is {} over the bound; rounding the shares to a "
       "power of two lost {}.",
       start, fine_percent(kept.over_bound), fine_percent(kept.rounding_loss));
+}
+
+std::string read_back_text(const KeptSchedule& kept) {
+  if (!kept.read_back) return "";
+  return wrapped(fmt::format(
+      "`run --schedule` gives it {:.2f} us, as that does not model the runtime's pipeline, and moves each step's data "
+      "whole. A .json file keeps the pipeline.",
+      in_microseconds(*kept.read_back)));
 }
 
 std::string text_of(const Topology& topology, const Synthesis& synthesis) {
@@ -53,7 +62,7 @@ std::string text_of(const Topology& topology, const Synthesis& synthesis) {
                               largest.bound_reason));
   if (largest.likely)
     text += wrapped(fmt::format("The gap includes {}'s costs; --library ideal leaves them out.", largest.library));
-  return synthesis.kept ? text + wrapped(sentences_of(*synthesis.kept)) : text;
+  return synthesis.kept ? text + wrapped(sentences_of(*synthesis.kept)) + read_back_text(*synthesis.kept) : text;
 }
 
 }  // namespace

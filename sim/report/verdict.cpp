@@ -1,6 +1,9 @@
 #include "sim/report/verdict.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
 
 #include "sim/core/escaping.h"
 #include "sim/report/result_parts.h"
@@ -26,25 +29,32 @@ Json record_of(const StoredSchedule& stored, const Verdict& verdict) {
                    {"ranks", stored.ranks},
                    {"root", has_root(stored.collective) ? Json(stored.root()) : Json{}},
                    {"transfers", verdict.transfers},
-                   {"relayed_pairs", verdict.relayed_pairs}});
+                   {"relayed_pairs", verdict.relayed.size()}});
   }
   return record;
 }
 
 std::string text_of(const Topology& topology, const StoredSchedule& stored, const Verdict& verdict) {
   if (verdict.flaw) return describe(*verdict.flaw, stored.path) + '\n';
-  std::string text = fmt::format("{}: a correct {} on {}{}, in {}\n", on_one_line(stored.path),
-                                 name_of(collective_names, stored.collective), counted(stored.ranks, "rank"),
-                                 has_root(stored.collective) ? fmt::format(" with root {}", stored.root()) : "",
-                                 counted(verdict.transfers, "transfer"));
-  if (verdict.relayed_pairs > 0) {
-    text += fmt::format("{} has no path for {} of sender and receiver; a run relays that traffic through other ranks\n",
-                        on_one_line(topology.name), counted(verdict.relayed_pairs, "pair"));
-  }
-  return text;
+  const std::string text = fmt::format("{}: a correct {} on {}{}, in {}\n", on_one_line(stored.path),
+                                       name_of(collective_names, stored.collective), counted(stored.ranks, "rank"),
+                                       has_root(stored.collective) ? fmt::format(" with root {}", stored.root()) : "",
+                                       counted(verdict.transfers, "transfer"));
+  return verdict.relayed.empty() ? text : text + describe_relays(topology, verdict) + '\n';
 }
 
 }  // namespace
+
+std::string describe_relays(const Topology& topology, const Verdict& verdict) {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> pairs;
+  for (const auto& [from, to] : std::span{verdict.relayed}.first(std::min(most_named, verdict.relayed.size())))
+    pairs.push_back(fmt::format("from {} to {}", from, to));
+  if (pairs.size() < verdict.relayed.size())
+    pairs.push_back(fmt::format("and {} more", verdict.relayed.size() - pairs.size()));
+  return fmt::format("{} has no path for its sends {}; other ranks relay them", on_one_line(topology.name),
+                     fmt::join(pairs, ", "));
+}
 
 std::string report_verdict(const Topology& topology, const StoredSchedule& stored, const Verdict& verdict,
                            Format format) {

@@ -123,20 +123,28 @@ void apply_faults(const yaml::Fields& file, Topology& topology) {
 }
 
 yaml::Fields fields_of(const Document& document) {
-  return {document.root, {"name",       "description",
-                          "extends",    "parameters",
-                          "ranks",      "switches",
-                          "devices",    "links",
-                          "striped",    "addresses",
-                          "node",       "nodes",
-                          "rack",       "fabric",
-                          "cut",        "degrade",
-                          "late",       "slow",
-                          "cost",       "routing",
-                          "gpu_memory", "library",
-                          "constants",  "gpu",
-                          "likely",     "compute_capability",
-                          "cpu_vendor", "pcie_switches_per_cpu"}};
+  const std::initializer_list<std::string_view> keys = {"name",       "description",
+                                                        "extends",    "parameters",
+                                                        "ranks",      "switches",
+                                                        "devices",    "links",
+                                                        "striped",    "addresses",
+                                                        "node",       "nodes",
+                                                        "rack",       "fabric",
+                                                        "cut",        "degrade",
+                                                        "late",       "slow",
+                                                        "cost",       "routing",
+                                                        "gpu_memory", "library",
+                                                        "constants",  "gpu",
+                                                        "likely",     "compute_capability",
+                                                        "cpu_vendor", "pcie_switches_per_cpu"};
+  for (const Parameter& parameter : document.parameters.all()) {
+    const yaml::Value* entry = document.root.find(parameter.name);
+    if (entry == nullptr || std::ranges::any_of(keys, [&](auto key) { return same_name(key, parameter.name); }))
+      continue;
+    throw InputError{entry->key.where(),
+                     fmt::format("'{}' is a parameter; put it under 'parameters:'", parameter.name)};
+  }
+  return {document.root, keys};
 }
 
 /// A file in the explicit form is a node as it stands.

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
+#include "sim/core/spelling.h"
 #include "sim/topology/scenario_files.h"
 #include "sim/topology/yaml/fields.h"
 
@@ -65,8 +66,9 @@ class DocumentReader {
     }
     const fs::path path = folder / scenario_or_path;
     if (std::error_code unreadable; !fs::exists(path, unreadable)) {
-      throw InputError{where, fmt::format("unknown topology '{}'; give the path of a file, or choose one of: {}",
-                                          path.string(), fmt::join(names_in(scenario_files()), ", "))};
+      throw InputError{where, fmt::format("unknown topology '{}'; give the path of a file, or choose one of: {}{}",
+                                          path.string(), fmt::join(names_in(scenario_files()), ", "),
+                                          did_you_mean(scenario_or_path, names_in(scenario_files())))};
     }
     enter(path, where);
     return complete(reader_->read_file(path), path);

@@ -68,7 +68,7 @@ void expect_same_loads_from_xml(const Network& network, const RunRequest& reques
   const RunRequest again = reading(file.text, network.topology(), request);
   const Verdict verdict = verify(network.topology(), again);
   ASSERT_FALSE(verdict.flaw) << describe(*verdict.flaw, "");
-  EXPECT_EQ(verdict.relayed_pairs, 0);
+  EXPECT_TRUE(verdict.relayed.empty());
   EXPECT_EQ(again.schedule->root(), request.root);
   EXPECT_THAT(again.schedule->warnings, testing::IsEmpty());
 

@@ -51,6 +51,7 @@ CALLS: list[tuple[str, list[Any], dict[str, Any], str]] = [
      "--set nics=4 --constant kernel_time"),
     ("topology", ["dgx-h100"], {}, ""),
     ("list", [], {}, ""),
+    ("list", ["workloads"], {}, ""),
 ]
 
 
@@ -83,6 +84,8 @@ class LikeTheProgram(ModuleTest):
         self.assertEqual(results[0].bytes, 2**20)
         made = collsim.synthesize(LEAVES, size="1M", output="best.json")
         self.assert_close(collsim.run(LEAVES, size="1M", schedule="best.json")[0].time_us, made[0].time_us)
+        both = collsim.compare(LEAVES, size="1M", schedule=["best.json", SCHEDULE], algorithm="ring")
+        self.assertEqual([result.algorithm for result in both], ["best.json", SCHEDULE.name, "ring"])
 
     def test_errors_have_the_programs_messages(self) -> None:
         with self.assertRaises(collsim.InputError) as refusal:

@@ -89,7 +89,9 @@ class Compare(ProgramTest):
         # 28 + 1.75 Nβ = 6 + 3 Nβ at 880,000 bytes.
         self.assertEqual(self.answer(*self.PAIR)["winners"],
                          [{"algorithm": "recursive-doubling", "from_bytes": 1024, "to_bytes": MIB // 2},
-                          {"algorithm": "ring", "from_bytes": MIB, "to_bytes": 1024 * MIB}])
+                          {"algorithm": "ring", "from_bytes": MIB, "to_bytes": 1024 * MIB, "crossing_bytes": 880_000}])
+        self.assertIn("ring overtakes recursive-doubling near 860 KiB.", self.output(*self.PAIR))
+        self.assertNotIn("overtakes", self.output(*self.PAIR, "--size=1K,1G"))
 
     def test_a_result_for_each_algorithm_and_size(self) -> None:
         rows = list(csv.DictReader(self.output(*self.PAIR, "--size=1G,1K", "--format=csv").splitlines()))
@@ -140,7 +142,8 @@ class Explain(ProgramTest):
 
     def test_says_why_busbw_passes_the_wire_rate(self) -> None:
         two_nodes = ["dgx-h100", "--set=nodes=2", "--library=ideal"]
-        self.assertIn("uses 8 NICs at once", self.sentences(*two_nodes, "--algorithm=ring", "--channels=8"))
+        self.assertRegex(self.sentences(*two_nodes, "--algorithm=ring", "--channels=8"),
+                         "uses 8 NICs at once, which carry [0-9.]+ GB/s in all, on average")
         self.assertIn("stays on faster links", self.sentences(*two_nodes, "--algorithm=hierarchical"))
         self.assertIn("the switches copy and sum", self.sentences("dgx-h100", "--algorithm=nvls"))
 

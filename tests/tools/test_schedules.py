@@ -112,6 +112,14 @@ class OurJson(ScheduleTest):
                          rank=2, step=2, chunk="output slot 0", line=15)
         self.assert_flaw(TWO_LEVEL.replace('"slots": "0"}', '"slots": "scratch 0"}', 1), "unready read", 4, line=20)
 
+    def test_every_lost_contribution_is_named(self) -> None:
+        for ranks, lost in [(2, "rank 1's contribution"), (4, "rank 1's, rank 2's and rank 3's contributions"),
+                            (9, "rank 1's, rank 2's, rank 3's and 5 others' contributions")]:
+            idle = {"format": "collsim-schedule", "version": 1, "collective": "reduce", "ranks": ranks,
+                    "parts": [{"slots": 1, "transfers": []}]}
+            self.assert_flaw(json.dumps(idle), "lost contribution", ranks,
+                             cause=f"output slot 0 ends up without {lost}")
+
     def test_malformed(self) -> None:
         for old, new, *parts in [
             ('"version": 1', '"version": 2', "version"),
@@ -147,6 +155,44 @@ class Commands(ScheduleTest):
         self.assert_close(self.time_us("run", *one_switch(4), "--schedule=ring.xml", "--size=4M"),
                           6 * (2 + 2**20 / 50e3))
         self.assertIn("meant for sizes", self.call("run", *one_switch(4), "--schedule=ring.xml", "--size=1K").stderr)
+
+    def test_export_of_ones_own_schedule(self) -> None:
+        own = [*one_switch(4), *self.saved(TWO_LEVEL.replace('"all-reduce"', '"AllReduce"'))]
+        for name in ["own.xml", "own.json"]:
+            self.output("export", *own, "--output", name)
+            self.assert_close(self.time_us("run", *one_switch(4), "--schedule", name, "--size=1M"),
+                              3 * (2 + 2**19 / 50e3))
+        self.assert_refused(["export", *one_switch(4), "--schedule=own.xml"], "only our JSON")
+        self.assert_refused(["export", *own, "--algorithm=ring"], "in place of")
+        self.assertEqual(self.call("export", *one_switch(3), "--schedule=own.json").returncode, 1)
+
+    def test_export_keeps_a_pipeline_or_says_that_it_does_not(self) -> None:
+        for key in ["chunks", "stages"]:
+            own = [*one_switch(4), *self.saved(TWO_LEVEL.replace('"ranks": 4', f'"ranks": 4, "{key}": 3'))]
+            self.assertEqual(json.loads(self.output("export", *own))[key], 3)
+            self.assertIn("pipelining is left to the runtime", self.call("export", *own, "--format=xml").stderr)
+
+    def test_compare_takes_several(self) -> None:
+        self.output("export", *one_switch(4), "--algorithm=ring", "--output=ring.json")
+        words = ["compare", *one_switch(4), *self.saved(TWO_LEVEL), "--size=1M", "--algorithm=direct"]
+        results = self.answer(*words, "--schedule=ring.json")["results"]
+        self.assertEqual([result["algorithm"] for result in results], ["mine.txt", "ring.json", "direct"])
+        self.assert_close(results[0]["time_us"], 3 * (2 + 2**19 / 50e3))
+        self.assert_close(results[1]["time_us"], 6 * (2 + 2**18 / 50e3))
+        self.assertIn("ring.json", self.output(*words, "--schedule=ring.json", "--format=html"))
+
+        self.output("export", *one_switch(4), "--collective=all-gather", "--output=other.json")
+        self.assert_refused([*words, "--schedule=other.json"], "other.json has another collective")
+        self.assert_refused([*words, "--schedule=./mine.txt"], "two files are called")
+        (self.folder / "wrong.json").write_text(TWO_LEVEL.replace('"reduce"}', '"copy"}'))
+        self.assertEqual(self.call(*words, "--schedule=wrong.json").returncode, 1)
+
+    def test_relayed_sends_are_named(self) -> None:
+        words = ["full-mesh", "--set=ranks=4", "--cut=0:1", *self.saved(TWO_LEVEL)]
+        note = "no path for its sends from 0 to 1, from 1 to 0;"
+        self.assertIn(note, self.output("verify", *words))
+        for command in ["run", "compare"]:
+            self.assertEqual(self.call(command, *words, "--size=1K").stderr.count(note), 1)
 
     def test_what_cannot_be_exported(self) -> None:
         self.assert_refused(["export", "dgx-h100", "--algorithm=nvls", "--format=xml"], "nvls", "switches")

@@ -23,6 +23,13 @@ class Synthesize(ProgramTest):
                 self.assert_close(time, made["results"][0]["time_us"])
                 self.assert_close(time, made["file"]["time_us"])
 
+    def test_the_report_gives_the_time_at_which_the_xml_reads_back(self) -> None:
+        machine = ["full-mesh", "--set=ranks=4", "--cut=0:1", "--size=64M"]
+        made = json.loads(self.call("synthesize", *machine, "--output=best.xml", "--format=json").stdout)
+        time = self.time_us("run", *machine, "--schedule=best.xml")
+        self.assert_close(made["file"]["read_back_us"], time)
+        self.assertIn(f"gives it {time:.2f} us", self.call("synthesize", *machine, "--output=best.xml").stdout)
+
     def test_a_librarys_latency_does_not_lure_the_xml_from_the_bound(self) -> None:
         done = self.call("synthesize", "dgx-a100", "--set=nodes=2", "--size=256M", "--output=best.xml", "--format=json")
         self.assertLessEqual(json.loads(done.stdout)["file"]["busiest_link_over_bound"], 0.03)

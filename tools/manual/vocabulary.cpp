@@ -7,6 +7,7 @@
 #include "sim/algorithms/registry.h"
 #include "sim/core/names.h"
 #include "sim/libraries/library.h"
+#include "sim/report/catalogue.h"
 #include "sim/topology/constants.h"
 #include "sim/topology/kinds.h"
 #include "sim/topology/scenario_files.h"
@@ -38,6 +39,7 @@ Names algorithm_names(const Option& option) {
 Choices choices_for_operand(std::string_view operand) {
   if (operand == "TOPOLOGY") return {names_in(scenario_files()), true};
   if (operand == "WORKLOAD") return {names_in(workload_files()), true};
+  if (operand == "[SECTION]") return {names_in(section_names)};
   return {.takes_paths = true};
 }
 

@@ -32,6 +32,8 @@ struct KeptSchedule {
   /// Otherwise, the shares by which the load on the busiest link exceeds the bound, and what it was before rounding.
   double over_bound = 0;
   double rounding_loss = 0;
+  /// What `run` gives for the runtime's file, if whoever wrote that has read it back.
+  std::optional<Duration> read_back;
 };
 
 struct Synthesis {

@@ -11,6 +11,7 @@
 #include "sim/formats/schedules/json_format.h"
 #include "sim/formats/schedules/json_object.h"
 #include "sim/formats/schedules/listing_draft.h"
+#include "sim/schedule/collective_spelling.h"
 
 namespace collsim {
 namespace {
@@ -106,8 +107,7 @@ class Reader {
 
   void read_header(const JsonObject& root) {
     if (root.has("name")) stored_.name = root.text("name");
-    stored_.collective =
-        row_named(collective_names, root.text("collective"), "collective", root.where("collective")).value;
+    stored_.collective = collective_named(root.text("collective"), root.where("collective"));
     stored_.ranks = root.integer("ranks", 1, most_slots_verified);
     stored_.stages = root.integer("stages", 1, most_chunks, 1);
     if (root.has("stages") && root.has("chunks")) throw InputError{root.where(), "give 'stages' or 'chunks', not both"};

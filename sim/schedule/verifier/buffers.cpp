@@ -9,6 +9,20 @@ using Kind = Flaw::Kind;
 
 constexpr std::int64_t most_scratch_slots = 1 << 24;
 
+/// Such as "rank 0's, rank 2's and rank 3's".
+std::string whose(const boost::dynamic_bitset<>& members, const Terms& terms) {
+  constexpr std::size_t most_named = 4;
+  const std::size_t count = members.count();
+  const std::size_t named = count <= most_named ? count : most_named - 1;
+  std::string text;
+  for (std::size_t place = 0, member = members.find_first(); place < named;
+       ++place, member = members.find_next(member)) {
+    if (place > 0) text += place + 1 == count ? " and " : ", ";
+    text += terms.member(static_cast<int>(member)) + "'s";
+  }
+  return named == count ? text : fmt::format("{} and {} others'", text, count - named);
+}
+
 }  // namespace
 
 std::string Terms::member(int member) const { return fmt::format("member {}", member); }
@@ -113,13 +127,12 @@ Flaw Buffers::flaw_in_output(const Address& address) {
   }
   boost::dynamic_bitset<> wanted(goal_.members());
   wanted.set(expected.members.first, expected.members.size(), true);
-  const auto first_of = [&](const boost::dynamic_bitset<>& set) {
-    return terms_.member(static_cast<int>(set.find_first()));
-  };
-  if (const auto lost = wanted - members_of(value); lost.any())
-    return flaw_at(Kind::lost_contribution, address, fmt::format("ends up without {}'s contribution", first_of(lost)));
+  if (const auto lost = wanted - members_of(value); lost.any()) {
+    return flaw_at(Kind::lost_contribution, address,
+                   fmt::format("ends up without {} contribution{}", whose(lost, terms_), lost.count() > 1 ? "s" : ""));
+  }
   return flaw_at(Kind::wrong_data, address,
-                 fmt::format("ends up with {}'s data too", first_of(members_of(value) - wanted)));
+                 fmt::format("ends up with {} data too", whose(members_of(value) - wanted, terms_)));
 }
 
 }  // namespace collsim
