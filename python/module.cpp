@@ -10,6 +10,7 @@
 #include "python/tree.h"
 #include "sim/analysis/verify.h"
 #include "tools/deliver.h"
+#include "tools/output.h"
 
 namespace collsim::python {
 namespace {
@@ -95,6 +96,7 @@ void define(py::module_& module) {
   py::register_local_exception_translator(translate);
   module.attr("version") = COLLSIM_VERSION;
   module.def("command_tables", command_tables);
+  module.def("write_file", [](const std::string& path, std::string_view text) { OutputFile{path}.write(text); });
 
   py::class_<GroupView, std::shared_ptr<GroupView>>(module, "GroupView")
       .def("ranks", &GroupView::ranks)
