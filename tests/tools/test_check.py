@@ -40,6 +40,12 @@ class LogTest(ProgramTest):
 
 
 class Check(LogTest):
+    def test_a_sparse_sweep_is_slow_if_its_bandwidth_is(self) -> None:
+        text = (self.folder / self.log("dgx-h100", noise=0, sweep="--size 1K,1M,1G")).read_text()
+        last = list(TIME.finditer(text))[-1]
+        slowed = f"{text[:last.start(2)]}{2 * float(last[2]):.2f}{text[last.end(2):]}"
+        self.assertEqual(self.check("dgx-h100", self.write("run.log", slowed))["verdict"], "slow")
+
     def test_the_job_comes_from_the_log(self) -> None:
         for job in ("--set nodes=3 --set gpus_per_node=4 --collective all-gather", "--launch one-thread-many",
                     "--set nodes=2 --split MOD:8", "--ranks 2-5 --collective broadcast --root 1", "--datatype int8"):

@@ -18,6 +18,8 @@ constexpr double most_margin = 2;
 constexpr int usual_window = 5;
 /// The last sizes show the bandwidth, and are steady enough to be judged by themselves.
 constexpr int last_window = 3;
+/// In a sparse sweep, a size that is smaller than the last by more than this factor says little of the bandwidth.
+constexpr double widest_last_window = 16;
 
 double widened(double margin) { return std::clamp(margin * margin, least_margin, std::max(margin, most_margin)); }
 
@@ -51,7 +53,8 @@ NormalRange normal_range(const Result& expected) {
 
 Judgement judge(std::span<const Result> expected, std::span<const Duration> measured) {
   const auto count = static_cast<int>(expected.size());
-  const int last = std::min(count, last_window);
+  int last = std::min(count, last_window);
+  while (last > 1 && expected[count - last].size * widest_last_window < expected.back().size) --last;
   Judgement worst = judge_window(expected, measured, count - last, last);
   for (int first = 0; first + usual_window <= count; ++first) {
     const Judgement window = judge_window(expected, measured, first, usual_window);
