@@ -13,10 +13,8 @@ namespace collsim {
 namespace {
 
 bool is_varied(const Json& records, std::string_view key) {
-  for (const auto& varied : records.front().at("varied").items()) {
-    if (same_name(varied.key(), key)) return true;
-  }
-  return false;
+  const auto& varied = records.front().at("varied").get_ref<const Json::object_t&>();
+  return std::ranges::any_of(varied, [&](const auto& entry) { return same_name(entry.first, key); });
 }
 
 bool any_uses(std::span<const DesignOutcome> outcomes, const std::string& fabric) {
