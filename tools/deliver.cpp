@@ -34,12 +34,16 @@ constexpr auto formats_by_extension = std::to_array<Named<std::string_view>>({{"
 /// The words that may name a file to read.
 std::vector<std::string> input_names(const Command& command, const Arguments& arguments) {
   std::vector<std::string> names = arguments.operands;
+  const auto add_each = [&](const std::string& list) {
+    std::vector<std::string> items;
+    boost::split(items, list, boost::is_any_of(","));
+    names.insert(names.end(), items.begin(), items.end());
+  };
+  std::ranges::for_each(arguments.operands, add_each);
   for (const Option& option : options_of(command)) {
     for (const Value& value : arguments.all(option)) {
       if (option.value_name.find('=') != std::string_view::npos) {
-        std::vector<std::string> items;
-        boost::split(items, value.text.substr(value.text.find('=') + 1), boost::is_any_of(","));
-        names.insert(names.end(), items.begin(), items.end());
+        add_each(value.text.substr(value.text.find('=') + 1));
       } else if (option.name != output_option.name && (option.value_name == "FILE" || option.name == "placement")) {
         names.push_back(value.text);
       }

@@ -147,6 +147,7 @@ class OutputFiles(ProgramTest):
             ("two-level-all-reduce.json", "run full-mesh --set=ranks=4 --schedule kept"),
             ("two-leaves.yaml", "topology kept --format=yaml"),
             ("two-leaves.yaml", "run ring --size=1K --vary machine=ring,kept"),
+            ("two-leaves.yaml", "run ring,kept --size=1K --format=table"),
             ("traffic.csv", "replay ring kept"),
             ("prices.yaml", "run dgx-h100 --size=1K --prices kept"),
         ]:
