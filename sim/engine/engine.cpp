@@ -7,6 +7,7 @@
 #include "sim/core/threads.h"
 #include "sim/engine/merging.h"
 #include "sim/engine/model.h"
+#include "sim/engine/shortcuts/over_rounds.h"
 #include "sim/engine/shortcuts/trials.h"
 
 namespace collsim {
@@ -29,12 +30,17 @@ std::optional<Outcome> in_lockstep(const EngineTask& task) {
   return outcome;
 }
 
-/// Contention in a long pipeline, or among relays, can be chaotic. A fold rounds differently, and is then just another
-/// sample.
+/// Contention in a long pipeline, in a long repeat or among relays can be chaotic.
+bool can_be_chaotic(const EngineTask& task, const Model& folded) {
+  return task.scale.chunks >= shortest_worth_cutting || task.prepared.has_relays() ||
+         (!long_repeats(task.prepared.schedule()).empty() && folded.limits().has_sharing);
+}
+
+/// A fold rounds differently, so in chaos it is just another sample.
 std::optional<Outcome> by_folding(const EngineTask& task, const Fold& fold, const Model& whole) {
   const Model folded{task, &fold};
   if (std::optional<Outcome> outcome = folded.by_extrapolation()) return outcome;
-  const bool may_be_chaotic = task.scale.chunks >= shortest_worth_cutting || task.prepared.has_relays();
+  const bool may_be_chaotic = can_be_chaotic(task, folded);
   const bool is_small = whole.transfers() <= task.settings.most_transfers_insisted_on;
   if (may_be_chaotic && is_small && runs_of_a_checked_fold * folded.transfers() > whole.transfers())
     return whole.by_events();

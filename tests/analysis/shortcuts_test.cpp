@@ -206,6 +206,11 @@ TEST(Shortcuts, LeaveASmallRunWithRelaysUnbatched) {
   EXPECT_THAT(check_case(306'664), testing::Not(testing::Contains("batching")));
 }
 
+// The last digits of the size move this shuffled ring's time by 2%.
+TEST(Shortcuts, LeaveAChaoticRepeatUnfolded) {
+  EXPECT_THAT(check_case(805'860), testing::Not(testing::Contains("fold")));
+}
+
 TEST(Shortcuts, AgreeWithEveryEventOnWideTrees) {
   int merged = 0;
   for (const Seed seed : seeds(500)) {
