@@ -12,6 +12,7 @@
 #include "sim/engine/memory.h"
 #include "sim/engine/shortcuts/over_chunks.h"
 #include "sim/engine/shortcuts/over_rounds.h"
+#include "sim/topology/faults.h"
 
 namespace collsim {
 namespace {
@@ -138,6 +139,8 @@ std::optional<Outcome> Model::by_extrapolation() const {
   std::optional<Outcome> outcome;
   const RepeatLengths repeats = long_repeats(schedule_);
   if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; })) {
+    // A short trial can misplace a late rank's delay by a few rounds, which only a very long repeat can afford.
+    if (!trusts_trials && has_late_ranks(task_.prepared.network().topology())) return std::nullopt;
     outcome = extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
   } else if (chunks >= shortest_worth_cutting) {
     outcome = extrapolate_chunks(schedule_, *pricer(), runner);

@@ -211,6 +211,11 @@ TEST(Shortcuts, LeaveAChaoticRepeatUnfolded) {
   EXPECT_THAT(check_case(805'860), testing::Not(testing::Contains("fold")));
 }
 
+// Trials of this ring put its late rank three rounds out, which is 1.3%.
+TEST(Shortcuts, LeaveAShortRingWithALateRankWhole) {
+  EXPECT_THAT(check_case(910'999), testing::Not(testing::Contains("extrapolation")));
+}
+
 TEST(Shortcuts, AgreeWithEveryEventOnWideTrees) {
   int merged = 0;
   for (const Seed seed : seeds(500)) {
