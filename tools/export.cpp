@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/analysis/stored_plans.h"
+#include "sim/analysis/stored_algorithm.h"
 #include "sim/core/names.h"
 #include "tools/command.h"
 #include "tools/options.h"

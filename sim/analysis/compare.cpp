@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "sim/analysis/field.h"
-#include "sim/analysis/parallel.h"
 #include "sim/analysis/stored_plans.h"
+#include "sim/analysis/timing.h"
 
 namespace collsim {
 namespace {
@@ -38,14 +38,11 @@ Comparison compare(const Topology& topology, const RunRequest& request,
   }
   const std::size_t size_count = request.sizes.size();
 
-  std::vector<std::optional<Result>> results(field.contenders.size() * size_count);
-  const auto contender_at = [&](std::size_t task) -> const Contender& { return *field.contenders[task / size_count]; };
-  do_all(
-      results.size(), request.options.progress,
-      [&](std::size_t task) { return contender_at(task).work(request.sizes[task % size_count]); },
-      [&](std::size_t task) {
-        results[task] = contender_at(task).time(request.sizes[task % size_count], field.budget());
-      });
+  std::vector<Attempt> attempts;
+  for (const auto& contender : field.contenders) {
+    for (const Bytes size : request.sizes) attempts.push_back({contender.get(), size});
+  }
+  std::vector<std::optional<Result>> results = time_all(attempts, field.budget(), request.options.progress);
 
   Comparison comparison{std::vector<std::vector<Result>>(size_count), std::move(field.left_out)};
   for (std::size_t first = 0; first < results.size(); first += size_count) {
@@ -53,7 +50,7 @@ Comparison compare(const Topology& topology, const RunRequest& request,
     if (std::ranges::all_of(row, &std::optional<Result>::has_value)) {
       for (std::size_t size = 0; size < size_count; ++size) comparison.by_size[size].push_back(std::move(*row[size]));
     } else {
-      const std::string_view name = contender_at(first).name();
+      const std::string_view name = attempts[first].contender->name();
       comparison.left_out.push_back({std::string{name}, too_large_reason(name)});
     }
   }

@@ -76,21 +76,41 @@ Duration PlannedContender::rough_time(Bytes size) const {
 }
 
 std::optional<Result> PlannedContender::time(Bytes size, Budget budget) const {
+  return std::move(time_sweep({&size, 1}, budget).front());
+}
+
+const Engine* PlannedContender::sweeper(Bytes size) const {
   const Recipe recipe = recipe_at_(size);
   const Engine& engine = prepare(recipe).engine;
-  const Scale scale = scale_for(recipe, size);
-  const Schedule& schedule = engine.schedule();
-  std::optional<Outcome> outcome;
-  // The study keeps its bounds, which on a large graph take a while.
-  in_parallel([&] { study_.bound_at(size, schedule.call.overlapping, schedule.works_in_switches()); },
-              [&] { outcome = engine.run(scale, budget); });
-  if (!outcome) return std::nullopt;
+  return engine.gains_by_sweep(scale_for(recipe, size).chunks) ? &engine : nullptr;
+}
 
-  Result result = study_.result_of(size, *outcome, schedule.call.overlapping, schedule.works_in_switches());
+std::vector<std::optional<Result>> PlannedContender::time_sweep(std::span<const Bytes> sizes, Budget budget) const {
+  const Recipe recipe = recipe_at_(sizes.front());
+  const Engine& engine = prepare(recipe).engine;
+  const Schedule& schedule = engine.schedule();
+  const int chunks = scale_for(recipe, sizes.front()).chunks;
+  std::vector<double> factors;
+  for (const Bytes size : sizes) factors.push_back(study_.data_in(size).value());
+  std::vector<std::optional<Outcome>> outcomes;
+  // The study keeps its bounds, which on a large graph take a while.
+  in_parallel([&] { study_.bound_at(sizes.front(), schedule.call.overlapping, schedule.works_in_switches()); },
+              [&] { outcomes = engine.run_sweep(factors, chunks, budget); });
+  std::vector<std::optional<Result>> results(sizes.size());
+  for (std::size_t index = 0; index < sizes.size(); ++index) {
+    if (outcomes[index]) results[index] = result_of(sizes[index], *outcomes[index]);
+  }
+  return results;
+}
+
+Result PlannedContender::result_of(Bytes size, const Outcome& outcome) const {
+  const Recipe recipe = recipe_at_(size);
+  const Schedule& schedule = prepare(recipe).engine.schedule();
+  Result result = study_.result_of(size, outcome, schedule.call.overlapping, schedule.works_in_switches());
   result.algorithm = recipe.algorithm;
   result.protocol = recipe.protocol;
   result.channels = recipe.channels;
-  result.chunks = scale.chunks;
+  result.chunks = scale_for(recipe, size).chunks;
   result.is_librarys = is_librarys_;
   result.is_chosen = is_librarys_ && study_.recipes(size).front().algorithm == recipe.algorithm;
   if (study_.session() != nullptr)

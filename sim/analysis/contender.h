@@ -6,8 +6,10 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "sim/analysis/study.h"
 #include "sim/core/lazy.h"
@@ -28,6 +30,12 @@ class Contender {
   virtual std::int64_t work(Bytes size) const = 0;
   /// Gives nothing if it would go over the budget.
   virtual std::optional<Result> time(Bytes size, Budget budget) const = 0;
+  /// The engine that can time this size more quickly together with others, if there is one.
+  virtual const Engine* sweeper(Bytes /*size*/) const { return nullptr; }
+  /// As `time`, for one size or for ascending sizes that have one sweeper.
+  virtual std::vector<std::optional<Result>> time_sweep(std::span<const Bytes> sizes, Budget budget) const {
+    return {time(sizes.front(), budget)};
+  }
   /// For a fit, which needs speed more than the last digit: a long pipeline goes on at the pace of its first chunks.
   virtual Duration rough_time(Bytes size) const = 0;
 };
@@ -45,6 +53,8 @@ class PlannedContender final : public Contender {
   Duration least_time(Bytes size) const override;
   std::int64_t work(Bytes size) const override;
   std::optional<Result> time(Bytes size, Budget budget) const override;
+  const Engine* sweeper(Bytes size) const override;
+  std::vector<std::optional<Result>> time_sweep(std::span<const Bytes> sizes, Budget budget) const override;
   Duration rough_time(Bytes size) const override;
 
  private:
@@ -58,6 +68,7 @@ class PlannedContender final : public Contender {
   const Prepared& prepare(const Recipe& recipe) const;
   /// Of one call.
   Scale scale_for(const Recipe& recipe, Bytes size) const;
+  Result result_of(Bytes size, const Outcome& outcome) const;
 
   const Study& study_;
   std::string name_;

@@ -6,7 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "sim/analysis/field.h"
-#include "sim/analysis/parallel.h"
+#include "sim/analysis/timing.h"
 #include "sim/core/threads.h"
 
 namespace collsim {
@@ -22,7 +22,7 @@ struct Entry {
 /// Finds the fastest at one size. It tries the most promising first, and skips those that can't beat the best so far.
 class Race {
  public:
-  Race(const Field& field, Bytes size, Progress* progress) : budget_{field.budget()}, size_{size}, progress_{progress} {
+  Race(const Field& field, Bytes size) : size_{size} {
     for (const auto& contender : field.contenders) {
       const Duration least = field.contenders.size() > 1 ? contender->least_time(size) : Duration{};
       entries_.push_back({contender.get(), entries_.size(), least});
@@ -30,22 +30,20 @@ class Race {
     std::ranges::stable_sort(entries_, {}, &Entry::least_time);
   }
 
-  /// Of the favourite. The others announce their own, if they get to run.
-  std::int64_t work() const { return entries_.front().contender->work(size_); }
+  bool is_over() const { return next_ == entries_.size(); }
+  Attempt next() const { return {entries_[next_].contender, size_}; }
 
-  void run() {
-    for (const Entry& entry : entries_) {
-      if (!would_win(entry, entry.least_time)) continue;
-      if (progress_ != nullptr && &entry != &entries_.front()) progress_->announce(entry.contender->work(size_));
-      std::optional<Result> result = entry.contender->time(size_, budget_);
-      if (!result) {
-        untried_.push_back(entry);
-      } else if (would_win(entry, result->time)) {
-        best_ = std::move(result);
-        best_place_ = entry.place;
-      }
+  /// Takes the result of `next`.
+  void record(std::optional<Result> result) {
+    const Entry& entry = entries_[next_++];
+    if (!result) {
+      untried_.push_back(entry);
+    } else if (would_win(entry, result->time)) {
+      best_ = std::move(result);
+      best_place_ = entry.place;
     }
-    if (!best_) refuse_as_all_too_large();
+    while (!is_over() && !would_win(entries_[next_], entries_[next_].least_time)) ++next_;
+    if (is_over() && !best_) refuse_as_all_too_large();
   }
 
   const Result& winner() const { return *best_; }
@@ -62,14 +60,26 @@ class Race {
     return !best_ || is_faster(time, best_->time) || (entry.place < best_place_ && !is_faster(best_->time, time));
   }
 
-  Budget budget_;
   Bytes size_;
-  Progress* progress_;
   std::vector<Entry> entries_;
+  std::size_t next_ = 0;
   std::vector<Entry> untried_;
   std::optional<Result> best_;
   std::size_t best_place_ = 0;
 };
+
+/// The races take their turns together, as a contender can time many sizes for the cost of a few.
+void run_races(std::span<Race> races, Budget budget, Progress* progress) {
+  std::vector<Race*> open;
+  for (Race& race : races) open.push_back(&race);
+  while (!open.empty()) {
+    std::vector<Attempt> attempts(open.size());
+    std::ranges::transform(open, attempts.begin(), &Race::next);
+    std::vector<std::optional<Result>> results = time_all(attempts, budget, progress);
+    for (std::size_t index = 0; index < open.size(); ++index) open[index]->record(std::move(results[index]));
+    std::erase_if(open, std::mem_fn(&Race::is_over));
+  }
+}
 
 }  // namespace
 
@@ -82,10 +92,8 @@ std::vector<Result> run(const Topology& topology, const RunRequest& request) {
     in_parallel(field.contenders.size(), [&](std::size_t index) { field.contenders[index]->least_time(1_B); });
   }
   std::vector<Race> races;
-  for (const Bytes size : request.sizes) races.emplace_back(field, size, request.options.progress);
-  do_all(
-      races.size(), request.options.progress, [&](std::size_t race) { return races[race].work(); },
-      [&](std::size_t race) { races[race].run(); });
+  for (const Bytes size : request.sizes) races.emplace_back(field, size);
+  run_races(races, field.budget(), request.options.progress);
 
   std::vector<Result> results;
   std::set<std::string_view> doubts;

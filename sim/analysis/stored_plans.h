@@ -1,4 +1,4 @@
-// From a plan to what a file holds, and back.
+// From what a file holds to a plan.
 #pragma once
 
 #include <string>
@@ -13,9 +13,5 @@ std::string result_name(const StoredSchedule& stored);
 
 /// Puts the file's ranks on the job's group, which must have as many, once for each of the job's channels.
 Plan plan_of(const StoredSchedule& stored, const Job& job);
-
-/// The algorithm that the request names, planned for its one group at no library's costs. `auto` is the fastest at the
-/// last of the sizes.
-StoredSchedule stored_algorithm(const Network& network, RunRequest request);
 
 }  // namespace collsim

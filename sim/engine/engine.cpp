@@ -2,11 +2,14 @@
 #include "sim/engine/engine.h"
 
 #include <algorithm>
+#include <atomic>
+#include <limits>
 #include <variant>
 
 #include "sim/core/threads.h"
 #include "sim/engine/merging.h"
 #include "sim/engine/model.h"
+#include "sim/engine/shortcuts/interpolation.h"
 #include "sim/engine/shortcuts/over_rounds.h"
 #include "sim/engine/shortcuts/trials.h"
 
@@ -99,6 +102,25 @@ std::optional<Outcome> Engine::run(Scale scale, Budget budget) const {
   return settings_.surroundings.trials > 1 ? run_trials(scale, budget) : run_once(scale, budget);
 }
 
+bool Engine::gains_by_sweep(int chunks) const {
+  const bool is_undisturbed = settings_.surroundings.trials == 1 && prepared_.network().topology().timed_faults.empty();
+  return settings_.allows_shortcuts() && is_undisturbed && chunks == 1 &&
+         work({}) >= settings_.least_transfers_cut_short && can_be_interpolated(schedule());
+}
+
+std::vector<std::optional<Outcome>> Engine::run_sweep(std::span<const double> factors, int chunks,
+                                                      Budget budget) const {
+  const std::int64_t least_simulated =
+      gains_by_sweep(chunks) ? settings_.least_transfers_cut_short : std::numeric_limits<std::int64_t>::max();
+  std::atomic<std::int64_t> spared = std::ssize(factors);
+  auto outcomes = interpolate(factors, least_simulated, [&](double factor) {
+    --spared;
+    return run({factor, chunks}, budget);
+  });
+  Meter{settings_.progress, spared * work({})}.finish();
+  return outcomes;
+}
+
 std::optional<Outcome> Engine::run_trials(Scale scale, Budget budget) const {
   std::vector<std::optional<Outcome>> outcomes(settings_.surroundings.trials);
   in_parallel(outcomes.size(), [&](std::size_t trial) {
@@ -129,6 +151,7 @@ std::optional<Outcome> Engine::run_once(Scale scale, Budget budget) const {
   if (outcome) {
     outcome->time = call.time_of_one(outcome->time);
     outcome->transfers /= call.overlapping;
+    outcome->simulated = meter.simulated();
   }
   return outcome;
 }

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "sim/engine/preparations.h"
 #include "sim/engine/settings.h"
@@ -27,6 +29,11 @@ class Engine {
 
   /// Times one call. Gives nothing if it would go over the budget. Throws an InputError if it can't fit in memory.
   std::optional<Outcome> run(Scale scale, Budget budget = {}) const;
+
+  /// Whether `run_sweep` can be quicker than a run for each size.
+  bool gains_by_sweep(int chunks) const;
+  /// Times one call for each of the factors, which ascend.
+  std::vector<std::optional<Outcome>> run_sweep(std::span<const double> factors, int chunks, Budget budget = {}) const;
 
  private:
   std::optional<Outcome> run_once(Scale scale, Budget budget) const;

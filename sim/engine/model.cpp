@@ -180,6 +180,7 @@ Outcome Model::simulate(const Schedule& schedule, double share_of_work, std::vec
   const Census census = census_of(schedule);
   require_room(census, lane_times != nullptr ? 2 : 1);
   const Audience audience{task_.meter.reporter(census.transfers, share_of_work), task_.settings.observer, lane_times};
+  task_.meter.count_simulated(census.transfers);
   const std::unique_ptr<Pricer> prices = pricer();
   std::optional<Batching> batching = lane_times == nullptr ? batching_for(task_, schedule, *prices) : std::nullopt;
   Outcome outcome = simulate_every_event(schedule, *prices, audience, batching ? &*batching : nullptr);

@@ -25,11 +25,15 @@ class Meter {
   Reporter reporter(std::int64_t transfers, double share);
   void finish();
 
+  void count_simulated(std::int64_t transfers) { simulated_ += transfers; }
+  std::int64_t simulated() const { return simulated_; }
+
  private:
   void report(std::int64_t work);
 
   Progress* progress_;
   std::atomic<std::int64_t> left_;
+  std::atomic<std::int64_t> simulated_ = 0;
 };
 
 /// What all the attempts at one run have in common.

@@ -26,6 +26,7 @@ struct Outcome {
   std::int64_t transfers = 0;  ///< One that is relayed counts once, as does a multicast or a sum in the switches.
   std::vector<std::string> shortcuts;
   std::vector<Duration> trials;  ///< If there were several, their times in order of length; `time` is the median.
+  std::int64_t simulated = 0;    ///< The transfers that the engine went through to find this, in all its attempts.
 };
 
 /// Is told now and then how many more transfers have been simulated. It may throw, to stop the simulation.

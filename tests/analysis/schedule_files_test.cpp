@@ -3,7 +3,7 @@
 #include <set>
 
 #include "sim/analysis/run.h"
-#include "sim/analysis/stored_plans.h"
+#include "sim/analysis/stored_algorithm.h"
 #include "sim/analysis/study.h"
 #include "sim/analysis/verify.h"
 #include "sim/cost/journeys.h"

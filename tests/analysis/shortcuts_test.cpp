@@ -8,6 +8,7 @@
 #include "sim/analysis/study.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/engine.h"
+#include "sim/engine/shortcuts/interpolation.h"
 #include "sim/libraries/library.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/load.h"
@@ -135,6 +136,49 @@ TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
   }
   for (const char* shortcut : {"fold", "lockstep", "extrapolation", "batching"})
     EXPECT_GE(uses[shortcut], 5) << shortcut;
+}
+
+/// Gives the number of sizes that were interpolated.
+int check_sweep(Seed seed) {
+  Random random{seed};
+  Topology topology = random_topology(random);
+  vary(topology, random);
+  const Network network{topology};
+  std::vector<Rank> group = working_ranks(topology);
+  const bool is_shuffled = random.between(0, 2) == 0;
+  if (is_shuffled) random.shuffle(group);
+  const Algorithm& algorithm = algorithms()[random.between(0, static_cast<int>(algorithms().size()) - 1)];
+  const bool is_uneven = algorithm.collective == Collective::all_to_all && group.size() <= 32 && random.between(0, 1);
+  const SizeMatrix matrix = random_matrix(is_uneven ? topology.rank_count : 0, random);
+  Plan plan;
+  try {
+    plan = algorithm.plan({network, group, 1, 0, is_shuffled, is_uneven ? &matrix : nullptr});
+  } catch (const DoesNotApply&) {
+    return 0;
+  }
+  if (!can_be_interpolated(plan.per_byte)) return 0;
+  std::vector<double> factors{std::pow(2.0, random.between(3, 24))};
+  const double step = std::pow(2.0, random.between(1, 4) / 2.0);
+  for (int more = random.between(3, 20); more > 0; --more) factors.push_back(factors.back() * step);
+
+  const auto quick =
+      Engine{network, plan.per_byte, {.seed = seed, .least_transfers_cut_short = 0}}.run_sweep(factors, 1);
+  const Engine exact{network, plan.per_byte, {.seed = seed, .exact = true}};
+  int interpolated = 0;
+  for (std::size_t index = 0; index < factors.size(); ++index) {
+    if (std::ranges::count(quick[index]->shortcuts, "interpolation") == 0) continue;
+    ++interpolated;
+    const Outcome expected = *exact.run({factors[index]});
+    EXPECT_THAT(quick[index]->time, IsCloseTo(expected.time, 0.005)) << "seed " << seed << ", " << algorithm.name;
+    EXPECT_EQ(quick[index]->transfers, expected.transfers);
+  }
+  return interpolated;
+}
+
+TEST(Shortcuts, AgreeWithEveryEventAtEachSizeOfASweep) {
+  int interpolated = 0;
+  for (const Seed seed : seeds(2)) interpolated += check_sweep(seed);
+  EXPECT_GE(interpolated, 100);
 }
 
 TEST(Shortcuts, AgreeWithEveryEventAtNcclsCosts) {
