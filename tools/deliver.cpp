@@ -1,16 +1,10 @@
 #include "tools/deliver.h"
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <optional>
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <fmt/core.h>
-
 #include "sim/core/names.h"
-#include "sim/topology/scenario_files.h"
 #include "tools/options.h"
 #include "tools/output.h"
 #include "tools/progress_line.h"
@@ -30,37 +24,6 @@ constexpr auto formats_by_extension = std::to_array<Named<std::string_view>>({{"
                                                                               {".dot", "dot"},
                                                                               {".gv", "dot"},
                                                                               {".xml", "xml"}});
-
-/// The words that may name a file to read.
-std::vector<std::string> input_names(const Command& command, const Arguments& arguments) {
-  std::vector<std::string> names = arguments.operands;
-  const auto add_each = [&](const std::string& list) {
-    std::vector<std::string> items;
-    boost::split(items, list, boost::is_any_of(","));
-    names.insert(names.end(), items.begin(), items.end());
-  };
-  std::ranges::for_each(arguments.operands, add_each);
-  for (const Option& option : options_of(command)) {
-    for (const Value& value : arguments.all(option)) {
-      if (option.value_name.find('=') != std::string_view::npos) {
-        add_each(value.text.substr(value.text.find('=') + 1));
-      } else if (option.name != output_option.name && (option.value_name == "FILE" || option.name == "placement")) {
-        names.push_back(value.text);
-      }
-    }
-  }
-  for (const ScenarioFile& scenario : scenario_files()) std::erase(names, scenario.name);
-  return names;
-}
-
-void refuse_to_replace_an_input(const Value& output, const Command& command, const Arguments& arguments) {
-  std::error_code is_no_file;
-  if (!fs::is_regular_file(output.text, is_no_file)) return;
-  for (const std::string& input : input_names(command, arguments)) {
-    if (fs::equivalent(input, output.text, is_no_file))
-      throw InputError{output.where, fmt::format("{} is one of the inputs; name a new file", output.text)};
-  }
-}
 
 /// A command that lacks the format then refuses it, where it would have written a table under a misleading name.
 void take_format_from(const Value& output, const Command& command, Arguments& arguments) {
@@ -90,12 +53,16 @@ Answer execute(const Command& command, const Arguments& arguments) try {
 Answer deliver(const Command& command, Arguments arguments, const std::function<void(std::string_view)>& print) {
   std::optional<OutputFile> file;
   if (const std::optional<Value> path = arguments.one(output_option)) {
-    refuse_to_replace_an_input(*path, command, arguments);
     if (!arguments.has(format_option)) take_format_from(*path, command, arguments);
     file.emplace(path->text);
   }
-  Answer answer = execute(command, arguments);
-  if (file) file->write(answer.file ? *answer.file : answer.text);
+  Answer answer{""};
+  if (file) {
+    file->refuse_as_input_of([&] { answer = execute(command, arguments); });
+    file->write(answer.file ? *answer.file : answer.text);
+  } else {
+    answer = execute(command, arguments);
+  }
   if (!file || answer.file) print(answer.text);
   if (answer.when_delivered) answer.when_delivered();
   return answer;

@@ -18,7 +18,7 @@ class ListeningSink final : public spdlog::sinks::dist_sink_mt {
  private:
   void sink_it_(const spdlog::details::log_msg& entry) override {
     const Message message{{entry.payload.data(), entry.payload.size()}, entry.level >= spdlog::level::warn};
-    const Listener* listener = current_listener();
+    const Listener* listener = Listening::current();
     if (listener == nullptr || (*listener)(message)) dist_sink::sink_it_(entry);
   }
 };
@@ -33,7 +33,7 @@ void put_listeners_before_the_log() {
 void listen_to(const std::function<void()>& work, const Listener& listener) {
   static std::once_flag once;
   std::call_once(once, put_listeners_before_the_log);
-  const Listener in_turn = [&listener, outer = current_listener()](const Message& message) {
+  const Listener in_turn = [&listener, outer = Listening::current()](const Message& message) {
     return listener(message) && (outer == nullptr || (*outer)(message));
   };
   const Listening listening{&in_turn};

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "sim/core/error.h"
+#include "sim/core/read_watcher.h"
 
 namespace collsim {
 namespace {
@@ -115,6 +116,22 @@ OutputFile::OutputFile(std::string path) : name_{std::move(path)} {
   check(error, name_);
   while (fs::is_symlink(target_, error)) target_ = target_.parent_path() / fs::read_symlink(target_);
   check(writable(target_.parent_path()), name_);
+}
+
+void OutputFile::refuse_as_input_of(const std::function<void()>& work) const {
+  const auto refuse = [&] {
+    throw InputError{fmt::format("can't write {}: it is one of the inputs; name a new file", name_)};
+  };
+  std::atomic<bool> is_an_input = false;
+  const ReadWatcher watcher = [&](const std::string& path) {
+    if (std::error_code is_no_file; !fs::is_regular_file(name_, is_no_file) || !fs::equivalent(path, name_, is_no_file))
+      return;
+    is_an_input = true;
+    refuse();
+  };
+  const WatchingReads watching{&watcher};
+  work();
+  if (is_an_input) refuse();  // Some work outlives a refusal, as a sweep does that of one design.
 }
 
 void OutputFile::write(std::string_view text) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ class OutputFile {
   /// Refuses a path that plainly can't be written, so that no simulation runs in vain.
   explicit OutputFile(std::string path);
 
+  /// Does the `work` that comes before the write, and refuses it as soon as it reads this file, by whatever name.
+  void refuse_as_input_of(const std::function<void()>& work) const;
   void write(std::string_view text) const;
 
  private:

@@ -11,6 +11,7 @@
 #include "sim/core/error.h"
 #include "sim/core/plain_text.h"
 #include "sim/core/quantity_text.h"
+#include "sim/core/read_watcher.h"
 
 namespace collsim {
 
@@ -20,6 +21,7 @@ void check_file_size(std::uintmax_t size, Bytes limit, const std::string& path) 
 }
 
 std::string read_text_file(const std::string& path, Bytes limit) {
+  announce_read(path);
   std::string text;
   std::error_code has_no_size;
   if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {

@@ -6,6 +6,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "sim/core/listener.h"
+#include "sim/core/read_watcher.h"
 
 namespace collsim {
 namespace {
@@ -31,8 +32,9 @@ void on_two_plain_threads(std::size_t count, const std::function<void(std::size_
 }  // namespace
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& task) {
-  const auto do_task = [&task, listener = current_listener()](std::size_t index) {
-    const Listening as_the_caller_does{listener};
+  const auto do_task = [&task, listener = Listening::current(), watcher = WatchingReads::current()](std::size_t index) {
+    const Listening listening{listener};
+    const WatchingReads watching{watcher};
     task(index);
   };
   if (!uses_tbb) return on_two_plain_threads(count, do_task);

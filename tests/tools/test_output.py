@@ -96,6 +96,13 @@ class Output(ProgramTest):
         self.assertEqual(done.returncode, 2)
         self.assertIn("can't write absent/points.csv", done.stderr)
 
+    def test_the_fitting_tool_spares_its_measurements(self) -> None:
+        (self.folder / "runs.csv").write_text("run_id,source,machine,nodes,gpus_per_node,collective,library")
+        (self.folder / "points.csv").write_text("run_id,bytes,time_us")
+        done = subprocess.run([Path(PROGRAM).with_name("collsim-fit"), ".", "--points=points.csv"],
+                              cwd=self.folder, capture_output=True, text=True)
+        self.assertIn("one of the inputs", done.stderr)
+
     def test_paths_that_cannot_be_written(self) -> None:
         self.assert_refused(["list", "--output", "absent/out.txt"], "absent/out.txt", "No such file")
         self.assert_refused(["list", "--output", "."], "directory")

@@ -156,6 +156,10 @@ class Chakra(TraceTest):
             self.assert_takes(100 + 2 * (LATENCY + 2 * ON_A_LINK), 2, name, "--degrade=1=0.5")
         self.assert_takes(100 + 2 * PAIR_ALL_REDUCE, 3, self.write_ranks(*[nodes] * 3), "--cut=0")
 
+    def test_no_ranks_file_is_written_over(self) -> None:
+        name = self.write_ranks(*[[all_reduce(0)]] * 2)
+        self.assert_refused(["replay", *one_switch(2), name, "--output=job.1.et"], "one of the inputs")
+
     def test_what_cannot_act_is_refused(self) -> None:
         name = self.write_ranks([all_reduce(0)])
         for option in (f"--background={TRAFFIC}", "--job=2-3=all-reduce:1M", "--jitter=5%", "--trials=3",

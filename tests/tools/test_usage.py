@@ -156,6 +156,18 @@ class OutputFiles(ProgramTest):
             self.assert_refused([*line.split(), "--output=./kept"], "one of the inputs")
             self.assertEqual((self.folder / "kept").read_text(), text)
 
+    def test_nor_is_a_file_that_an_input_leads_to(self) -> None:
+        files = {"base.yaml": "extends: ring", "heir.yaml": "extends: base.yaml", "job.yaml": "model: model",
+                 "model/config.json": '{"hidden_size": 64, "n_layer": 2, "n_head": 2}'}
+        (self.folder / "model").mkdir()
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        (self.folder / "link").symlink_to("base.yaml")
+        for line in ["topology heir.yaml --output=base.yaml", "run heir.yaml --size=1K --output=link",
+                     "run ring,heir.yaml --size=1K --output=link", "plan dgx-h100 job.yaml --output=model/config.json"]:
+            self.assert_refused(line.split(), "one of the inputs")
+        self.assertEqual({name: (self.folder / name).read_text() for name in files}, files)
+
     def test_a_file_with_a_scenarios_name_is_no_input(self) -> None:
         (self.folder / "ring").write_text("old")
         self.output("run", "ring", "--algorithm=ring", "--size=1K", "--output=ring")

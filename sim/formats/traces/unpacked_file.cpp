@@ -8,12 +8,15 @@
 #include <zlib.h>
 
 #include "sim/core/error.h"
+#include "sim/core/read_watcher.h"
 #include "sim/core/text_file.h"
 
 namespace collsim::traces {
 
 UnpackedFile::UnpackedFile(std::string path, Bytes limit)
-    : path_{std::move(path)}, limit_{limit}, file_{gzopen(path_.c_str(), "rb"), gzclose}, block_(1 << 16) {
+    : path_{std::move(path)}, limit_{limit}, file_{nullptr, gzclose}, block_(1 << 16) {
+  announce_read(path_);
+  file_.reset(gzopen(path_.c_str(), "rb"));
   if (!file_) throw InputError{{path_}, fmt::format("can't read the file: {}", std::strerror(errno))};
 }
 
