@@ -14,7 +14,7 @@ from ._algorithm import Algorithm
 from ._errands import run_errand
 from ._errors import InputError
 from ._results import Results
-from ._spelling import is_collection
+from ._spelling import encoded, is_collection
 from ._tables import Command, Option
 from ._values import Words
 
@@ -102,11 +102,11 @@ def _prepare(command: Command, operands: list[Any], options: dict[str, Any]) -> 
             _take_own_schedules(command, options, words)
         for place, value in enumerate(operands):
             role = command.operands[min(place, len(command.operands) - 1)].lower().strip(".[]")
-            call.add_operand(os.fsencode(words.of(role, value)))
+            call.add_operand(encoded(role, words.of(role, value)))
         for role, value in options.items():
             option = command.options[role]
             for text in words.of_option(option, value) if value is not None else ():
-                call.add_option(option.name, os.fsencode(text))
+                call.add_option(option.name, encoded(role, text))
     except TypeError as error:
         raise TypeError(f"{role}: {error}") from None
     return call, words.algorithms

@@ -8,6 +8,7 @@ from typing import Any
 
 from . import _core
 from ._errors import InputError
+from ._spelling import encoded
 
 _MOST_LINES_SHOWN = 60
 _WIDEST_LINE_SHOWN = 300
@@ -125,7 +126,7 @@ class Results(list[Record]):
                                  "or they were copied or pickled before it was drawn")
             self._page, self._draw = self._draw(), None
         if path is not None:
-            _core.write_file(os.fsencode(path), self._page.encode())
+            _core.write_file(encoded("path", path), self._page.encode())
         return self._page
 
     def _repr_html_(self) -> str | None:

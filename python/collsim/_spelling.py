@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ._errors import InputError
+
 
 def is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
@@ -34,3 +36,11 @@ def text_of(value: Any) -> str:
 
 def joined(value: Any, separator: str) -> str:
     return separator.join(map(text_of, value)) if is_collection(plain(value)) else text_of(value)
+
+
+def encoded(role: str, word: str | os.PathLike[str]) -> bytes:
+    """As on a command line, which can hold no NUL. The system would cut a path short there, and take another file."""
+    raw = os.fsencode(word)
+    if b"\0" in raw:
+        raise InputError(f"{role}: {os.fsdecode(raw)!r} has a NUL character")
+    return raw

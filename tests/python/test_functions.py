@@ -97,6 +97,15 @@ class LikeTheProgram(ModuleTest):
         with self.assertRaisesRegex(collsim.InputError, "unknown topology 'caf"):
             collsim.run(os.fsdecode(b"caf\xe9"))
 
+    def test_a_path_with_a_nul_is_refused(self) -> None:
+        with self.assertRaisesRegex(collsim.InputError, "output: .* NUL"):
+            collsim.run("ring", size=1, output="out\0.txt")
+        with self.assertRaisesRegex(collsim.InputError, "path: .* NUL"):
+            collsim.run("ring", size=1).to_html("out\0.html")
+        with self.assertRaisesRegex(collsim.InputError, "topology: .* NUL"):
+            collsim.run(f"{EXAMPLES / 'two-leaves.yaml'}\0.old")
+        self.assertEqual(os.listdir(), [])
+
     def test_mistakes_of_python_name_the_keyword(self) -> None:
         run: Any = collsim.run
         mistakes: list[tuple[dict[str, Any], str]] = [
