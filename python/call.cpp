@@ -14,7 +14,8 @@ const std::vector<Command>& commands() {
 }
 
 Call::Call(const std::string& command, std::string program) : command_{row_named(commands(), command, "command", {})} {
-  arguments_.caller = {.designs = &designs_, .program = std::move(program), .wants_json = true, .held = &held_};
+  arguments_.caller = {
+      .designs = &designs_, .program = std::move(program), .wants_json = true, .has_keywords = true, .held = &held_};
 }
 
 void Call::add_operand(std::string text) { arguments_.operands.push_back(std::move(text)); }

@@ -45,7 +45,8 @@ struct Caller {
   bool shows_progress = false;   ///< One of those two, on a terminal.
   /// The path of the `collsim` program. Rows are kept for one build of it, so with none a sweep keeps no rows.
   std::string program;
-  bool wants_json = false;  ///< Beside the format that the arguments ask for.
+  bool wants_json = false;    ///< Beside the format that the arguments ask for.
+  bool has_keywords = false;  ///< Its user writes `schedule=` for `--schedule`.
   const HeldInputs* held = &nothing_held;
 
   /// Throws Interrupted if the call has been stopped.

@@ -40,7 +40,9 @@ Verdict verify_own_algorithm(const Topology& topology, RunRequest& request) {
 
 Answer execute(const Arguments& arguments) {
   if (!arguments.has(schedule_option) && arguments.caller.held->algorithms.empty())
-    throw InputError{{"verify"}, "name the file with --schedule"};
+    throw InputError{
+        {"verify"},
+        arguments.caller.has_keywords ? "give a file or a function as schedule=" : "name the file with --schedule"};
   if (const std::optional<Value> asked = arguments.one(format_option); asked && same_name(asked->text, "xml"))
     throw InputError{asked->where, "verify writes only its verdict; `collsim export` writes a schedule as XML"};
   const Format format = read_format(arguments);

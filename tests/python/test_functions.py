@@ -97,6 +97,11 @@ class LikeTheProgram(ModuleTest):
         with self.assertRaisesRegex(collsim.InputError, "unknown topology 'caf"):
             collsim.run(os.fsdecode(b"caf\xe9"))
 
+    def test_a_missing_schedule_is_asked_for_as_each_user_spells_it(self) -> None:
+        with self.assertRaisesRegex(collsim.InputError, " as schedule=$"):
+            collsim.verify("ring")
+        self.assertIn("with --schedule", program("verify", "ring").stderr)
+
     def test_a_path_with_a_nul_is_refused(self) -> None:
         with self.assertRaisesRegex(collsim.InputError, "output: .* NUL"):
             collsim.run("ring", size=1, output="out\0.txt")
