@@ -3,29 +3,25 @@
 #include <memory>
 #include <optional>
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/topologies/text.h"
+#include "sim/libraries/assignment.h"
 
 namespace collsim {
 namespace {
 
 /// Of two assignments, the later wins.
 std::optional<std::string> take_path(std::vector<std::string>& environment, std::string_view variable) {
-  const auto assigns = [&](const std::string& assignment) {
-    const std::size_t equals = assignment.find('=');
-    return equals != std::string::npos && same_name(boost::trim_copy(assignment.substr(0, equals)), variable);
-  };
   std::optional<std::string> path;
-  for (const std::string& assignment : environment) {
-    if (assigns(assignment))
-      path = boost::trim_copy_if(assignment.substr(assignment.find('=') + 1), boost::is_any_of(" \"'"));
-  }
-  std::erase_if(environment, assigns);
+  std::erase_if(environment, [&](const std::string& text) {
+    const std::optional<Assignment> assignment = split_assignment(text);
+    if (!assignment || !same_name(assignment->name, variable)) return false;
+    path = assignment->value;
+    return true;
+  });
   if (path && path->empty()) throw InputError{{fmt::format("--env {}=", variable)}, "give the path of a file"};
   return path;
 }

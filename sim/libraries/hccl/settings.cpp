@@ -10,6 +10,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/libraries/assignment.h"
 
 namespace collsim::hccl {
 namespace {
@@ -48,13 +49,11 @@ constexpr auto determinism = std::to_array<Named<bool>>({{"false", false}, {"tru
 constexpr auto expansion_modes =
     std::to_array<Named<bool>>({{"HOST", false}, {"HOST_TS", false}, {"AI_CPU", false}, {"AIV", true}});
 
-std::string trimmed(const std::string& text) { return boost::trim_copy_if(text, boost::is_any_of(" \t\r\n\"'")); }
-
 /// Empty ones are left out.
 std::vector<std::string> pieces_of(const std::string& text, const char* separator) {
   std::vector<std::string> pieces;
   boost::split(pieces, text, boost::is_any_of(separator));
-  std::erase_if(pieces, [](const std::string& piece) { return trimmed(piece).empty(); });
+  std::erase_if(pieces, [](const std::string& piece) { return unpadded(piece).empty(); });
   return pieces;
 }
 
@@ -62,12 +61,12 @@ std::vector<std::string> pieces_of(const std::string& text, const char* separato
 std::optional<std::pair<std::string, std::string>> halves_of(const std::string& text, char separator) {
   const std::size_t place = text.find(separator);
   if (place == std::string::npos) return std::nullopt;
-  return std::pair{trimmed(text.substr(0, place)), trimmed(text.substr(place + 1))};
+  return std::pair{unpadded(text.substr(0, place)), unpadded(text.substr(place + 1))};
 }
 
 class Reader {
  public:
-  Reader(const std::string& assignment, Settings& settings) : where_{"--env " + assignment}, settings_{settings} {}
+  Reader(Location where, Settings& settings) : where_{std::move(where)}, settings_{settings} {}
 
   void read(const std::string& name, const std::string& value) {
     if (name == "HCCL_ALGO") {
@@ -89,9 +88,8 @@ class Reader {
     }
   }
 
-  [[noreturn]] void refuse(std::string_view cause) const { throw InputError{where_, cause}; }
-
  private:
+  [[noreturn]] void refuse(std::string_view cause) const { throw InputError{where_, cause}; }
   void warn(std::string warning) { settings_.warnings.push_back(std::move(warning)); }
 
   int integer(const std::string& text, int least, int most, std::string_view what) const {
@@ -151,11 +149,9 @@ std::optional<Algorithm> Settings::algorithm_for(Collective collective) const {
 
 Settings parse_settings(std::span<const std::string> assignments) {
   Settings settings;
-  for (const std::string& assignment : assignments) {
-    Reader reader{assignment, settings};
-    const auto halves = halves_of(assignment, '=');
-    if (!halves) reader.refuse("write NAME=VALUE, such as HCCL_BUFFSIZE=400");
-    reader.read(boost::to_upper_copy(halves->first), halves->second);
+  for (const std::string& text : assignments) {
+    const auto [name, value, where] = parse_assignment(text, "HCCL_BUFFSIZE=400");
+    Reader{where, settings}.read(name, value);
   }
   return settings;
 }

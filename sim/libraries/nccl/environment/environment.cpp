@@ -4,12 +4,11 @@
 #include <array>
 #include <string_view>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/libraries/assignment.h"
 
 namespace collsim::nccl {
 namespace {
@@ -103,15 +102,10 @@ constexpr auto made_up = std::to_array<Named<std::string_view>>({
 constexpr auto known_prefixes =
     std::to_array<std::string_view>({"NCCL_", "HCCL_", "CUDA_", "FI_", "OFI_", "SHARP_", "UCX_"});
 
-void assign(const std::string& assignment, Environment& environment) {
-  const Location where{"--env " + assignment};
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos) throw InputError{where, "write NAME=VALUE, such as NCCL_ALGO=Ring"};
-  const std::string name = boost::to_upper_copy(boost::trim_copy(assignment.substr(0, equals)));
-  const auto is_padding = [](char letter) {
-    return std::string_view{" \t\r\n\"'"}.find(letter) != std::string_view::npos;
-  };
-  const Value value{boost::trim_copy_if(assignment.substr(equals + 1), is_padding), where};
+void assign(const Assignment& assignment, Environment& environment) {
+  const std::string& name = assignment.name;
+  const Location& where = assignment.where;
+  const Value value{assignment.value, where};
 
   if (const auto* myth = std::ranges::find(made_up, name, &Named<std::string_view>::name); myth != made_up.end()) {
     throw InputError{where, fmt::format("NCCL has no variable {}, whatever blog posts say; {}", name, myth->value)};
@@ -152,7 +146,7 @@ Environment parse_environment(std::span<const std::string> assignments, Version 
     environment.warnings.push_back(fmt::format("NCCL {} is modelled as {}, the newest that the model knows",
                                                to_string(version), to_string(Version{})));
   }
-  for (const std::string& assignment : assignments) assign(assignment, environment);
+  for (const std::string& text : assignments) assign(parse_assignment(text, "NCCL_ALGO=Ring"), environment);
   check_together(environment);
   return environment;
 }
