@@ -26,6 +26,15 @@ TEST(NcclEnvironment, TakesWhatBenchmarksSet) {
   EXPECT_THAT(environment.warnings, ElementsAre(HasSubstr("NCCL_TUNER_PLUGIN is ignored")));
 }
 
+TEST(NcclEnvironment, ReadsNumbersAsStrtollDoes) {
+  EXPECT_EQ(parsed({"NCCL_BUFFSIZE=0x400000"}).buffsize, 4_MiB);
+  EXPECT_EQ(parsed({"NCCL_MIN_CTAS=010"}).min_ctas, 8);
+  EXPECT_EQ(parsed({"NCCL_MIN_CTAS=10.0"}).min_ctas, 10);
+  EXPECT_THAT([] { parsed({"NCCL_BUFFSIZE=4e6"}); }, is_refused_with("NCCL would read '4e6' as 4"));
+  EXPECT_THAT([] { parsed({"NCCL_MIN_CTAS=0x41"}); }, is_refused_with("is 65"));
+  EXPECT_THAT([] { parsed({"NCCL_P2P_DISABLE="}); }, is_refused_with("not a number"));
+}
+
 TEST(NcclEnvironment, LetsALaterListReplaceAnEarlierOne) {
   const Selection<Algorithm> algo = parsed({"NCCL_ALGO=^pat;allreduce:tree,nvls"}).algo;
   EXPECT_THAT(algo.allowed.at(Collective::all_reduce), ElementsAre(Algorithm::tree, Algorithm::nvls));

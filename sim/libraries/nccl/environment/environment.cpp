@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 
 #include <fmt/core.h>
@@ -18,15 +19,18 @@ struct Value {
   std::string text;
   Location where;
 
-  int integer(int least, int most) const {
-    return static_cast<int>(parse_integer(text, least, most, "the value", where));
+  /// NCCL reads with strtoll in base 0: to it, 0x10 is 16, 010 is 8, and so is 8M. The last is surely not meant.
+  int integer(int least, int most, std::string_view what = "the value") const {
+    char* rest = nullptr;
+    const std::int64_t to_nccl = std::strtoll(text.c_str(), &rest, 0);
+    const bool is_read_whole = !text.empty() && *rest == '\0';
+    if (parse_integer(is_read_whole ? std::to_string(to_nccl) : text, least, most, what, where) != to_nccl)
+      throw InputError{where, fmt::format("NCCL would read '{}' as {}; write plain digits", text, to_nccl)};
+    return static_cast<int>(to_nccl);
   }
   bool flag() const { return integer(0, 1) == 1; }
   int channels() const { return integer(1, 1024); }
-  /// NCCL reads plain numbers only: to it, 8M is 8.
-  Bytes bytes(int least) const {
-    return Bytes{static_cast<double>(parse_integer(text, least, 1 << 30, "the number of bytes", where))};
-  }
+  Bytes bytes(int least) const { return 1_B * integer(least, 1 << 30, "the number of bytes"); }
   Bytes buffer() const { return bytes(16384); }
   Bytes chunk() const { return bytes(2048); }
 
