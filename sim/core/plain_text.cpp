@@ -10,9 +10,8 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-/// PowerShell's `>` and Excel's "Unicode text" write UTF-16, and say so in its mark. Nothing is guessed.
 std::string as_utf8(std::string bytes) {
-  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  if (!is_utf16(bytes)) return bytes;
   const std::size_t high = bytes.front() == '\xFF' ? 1 : 0;
   std::u16string units;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
@@ -91,6 +90,8 @@ void set_prompts_aside(std::string& text) {
 }
 
 }  // namespace
+
+bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
 
 std::string plain_text(std::string bytes) {
   std::string text = as_utf8(std::move(bytes));

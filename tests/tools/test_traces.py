@@ -211,6 +211,11 @@ class Profiler(TraceTest):
         self.assert_close(result["recorded_us"], 9165)
         self.assertIn("stands for all 2", result["notes"])
 
+    def test_a_trace_may_be_in_utf16(self) -> None:
+        text = "\ufeff" + json.dumps([nccl(0, 50, **REDUCED)], indent=1).replace("\n", "\r\n")
+        for name, encoding in (("little.json", "utf-16-le"), ("big.json.gz", "utf-16-be")):
+            self.assert_takes(PAIR_ALL_REDUCE, 2, self.write(name, text.encode(encoding)))
+
     def test_a_list_may_be_nested_however_deeply(self) -> None:
         trace = json.dumps([nccl(0, 50, **REDUCED)]).replace('"[0, 1]"', "[" * 200_000 + "]" * 200_000)
         self.assert_takes(PAIR_ALL_REDUCE, 2, self.write("deep.json", trace.encode()))

@@ -13,6 +13,7 @@
 
 #include "chakra.pb.h"
 #include "sim/core/error.h"
+#include "sim/core/plain_text.h"
 #include "sim/formats/traces/profile.h"
 #include "sim/formats/traces/unpacked_file.h"
 
@@ -261,8 +262,7 @@ bool starts_like_chakra(std::string_view head) {
   const auto ends_length = [](unsigned char byte) { return byte < 0x80; };
   const auto is_binary = [](unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0 && byte != '\x1b'; };
   const std::size_t field = std::ranges::find_if(head, ends_length) - head.begin() + 1;
-  if (field > longest_length || field >= head.size() || head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
-    return false;
+  if (field > longest_length || field >= head.size() || is_utf16(head)) return false;
   return (head.front() == 0 || metadata_fields.find(head[field]) != std::string_view::npos) &&
          std::ranges::any_of(head.substr(0, 64), is_binary);
 }

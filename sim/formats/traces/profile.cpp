@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <istream>
+#include <sstream>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
@@ -138,6 +139,11 @@ class Reader {
   Profile read() && {
     UnpackedFile file{profile_.trace.path};
     std::istream stream{&file};
+    std::stringbuf decoded;
+    if (is_utf16(file.peek())) {
+      decoded.str(plain_text(file.rest()));
+      stream.rdbuf(&decoded);
+    }
     try {
       const Json rest = Json::parse(stream, [this](int depth, Json::parse_event_t event, const Json& value) {
         return keeps(depth, event, value);

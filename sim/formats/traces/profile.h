@@ -41,7 +41,7 @@ struct Profile {
 
 bool starts_like_json(std::string_view head);
 
-/// Holds one event of the file in memory at a time.
+/// Holds one event of the file in memory at a time, unless the file is in UTF-16.
 Profile read_profile(const std::string& path);
 
 }  // namespace collsim::traces
