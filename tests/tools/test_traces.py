@@ -216,6 +216,10 @@ class Profiler(TraceTest):
         for name, encoding in (("little.json", "utf-16-le"), ("big.json.gz", "utf-16-be")):
             self.assert_takes(PAIR_ALL_REDUCE, 2, self.write(name, text.encode(encoding)))
 
+    def test_a_send_to_an_unknown_rank_goes_round_its_group(self) -> None:
+        sent = {**REDUCED, "Collective name": "send", "Dst Rank": -1}
+        self.assert_takes(LATENCY + ON_A_LINK, 2, self.profile(nccl(0, 50, **sent)))
+
     def test_a_list_may_be_nested_however_deeply(self) -> None:
         trace = json.dumps([nccl(0, 50, **REDUCED)]).replace('"[0, 1]"', "[" * 200_000 + "]" * 200_000)
         self.assert_takes(PAIR_ALL_REDUCE, 2, self.write("deep.json", trace.encode()))

@@ -270,7 +270,7 @@ class Reader {
     // A rank other than the root, or a list of tensors, shows only one block.
     operation.size_is_a_block = (gathers && out <= in) || (scatters && in <= out);
     operation.group = group_of(args);
-    if (const Json& peer = member(args, "Dst Rank"); operation.kind == Kind::send && !peer.is_null()) {
+    if (const Json& peer = member(args, "Dst Rank"); operation.kind == Kind::send && number_in(peer) >= 0) {
       const std::vector<Rank>& ranks = profile_.trace.groups[operation.group].ranks;
       operation.peer = count_of(peer) < std::ssize(ranks) ? ranks[count_of(peer)] : count_of(peer);
     }
