@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <memory_resource>
 #include <optional>
 #include <unordered_map>
@@ -153,8 +154,13 @@ class TrafficReader {
 
 Traffic load_traffic(const std::string& path, const Topology& topology) {
   const std::string text = read_text_file(path, largest_file);
-  if (starts_like_trace(std::string_view{text}.substr(0, 1024)))
-    throw InputError{{path}, "this is a trace, which can't be read from a pipe; save it to a file"};
+  if (starts_like_trace(std::string_view{text}.substr(0, 1024))) {
+    std::error_code is_a_pipe;
+    throw InputError{{path},
+                     std::filesystem::is_regular_file(path, is_a_pipe)
+                         ? "this is a trace or a gzipped file; here it takes a plain traffic CSV"
+                         : "this is a trace, which can't be read from a pipe; save it to a file"};
+  }
   return parse_traffic(text, path, topology);
 }
 

@@ -227,6 +227,9 @@ class Profiler(TraceTest):
     def test_a_trace_in_a_pipe_is_told_apart_from_traffic(self) -> None:
         self.assert_refused(["replay", "ring", "/dev/stdin"], "save it to a file", input=json.dumps([kernel(0, 1)]))
 
+    def test_a_trace_is_no_background(self) -> None:
+        self.assert_refused(["run", "ring", f"--background={self.profile(kernel(0, 1))}"], "a plain traffic CSV")
+
     def test_a_hidden_collective_holds_up_only_what_waits_for_it(self) -> None:
         events = [kernel(0, 100, correlation=1), nccl(100, 50, correlation=2, **REDUCED),
                   kernel(100, 300, correlation=3), kernel(400, 70, correlation=5)]
