@@ -16,8 +16,13 @@ namespace {
 
 constexpr std::size_t longest_amount = 64;
 
-constexpr auto codes_of_signs = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"$", "USD CAD AUD NZD SGD HKD TWD MXN US$"}, {"€", "EUR"}, {"£", "GBP"}, {"¥", "JPY CNY RMB"}, {"₹", "INR"}});
+constexpr auto codes_of_signs =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"$", "USD CAD AUD NZD SGD HKD TWD MXN US$"},
+                                                                  {"US$", "USD"},
+                                                                  {"€", "EUR"},
+                                                                  {"£", "GBP"},
+                                                                  {"¥", "JPY CNY RMB"},
+                                                                  {"₹", "INR"}});
 
 [[noreturn]] void refuse(std::string_view text, const Location& where) {
   throw InputError{where, fmt::format("'{}' is no price; write it like 1500, $1,500.00 or 25k", text)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -89,8 +90,12 @@ class ListBuilder {
   void use_currency(const std::string& currency, const Location& where) {
     if (currency.empty()) return;
     if (list_.currency.empty()) list_.currency = currency;
-    if (same_currency(list_.currency, currency)) return;
-    throw InputError{where, fmt::format("the list mixes {} and {}; use one currency", list_.currency, currency)};
+    // "$" goes with both USD and CAD, and those don't go with each other.
+    for (const std::string& earlier : currencies_) {
+      if (!same_currency(earlier, currency))
+        throw InputError{where, fmt::format("the list mixes {} and {}; use one currency", earlier, currency)};
+    }
+    currencies_.insert(currency);
   }
 
   void add_price(Price price, const Location& where) {
@@ -105,6 +110,7 @@ class ListBuilder {
   }
 
   PriceList list_;
+  std::set<std::string> currencies_;
 };
 
 void read_sheet(std::string_view text, const std::string& source, ListBuilder& builder) {

@@ -169,6 +169,7 @@ class Buying(SweepTest):
         for name, text in [
             ("a.yaml", "switch: 30000\ncable: 1250.5\ngpu: 0"),
             ("b.yaml", "\ufeffCurrency: usd\r\nSwitches: $30k\r\nCables:\r\n  400 Gbps: 1,250.50 USD\r\n  any: 7"),
+            ("us.yaml", "switch: US$30k\ncable: 1250.5 USD"),
             ("c.csv", "Quote 17\n\nItem;Type;Price\nSwitch;400GbE;30 000 €\n;;\ncable;;1.250,50 €\n"),
             ("d.csv", 'price,item,vendor,type\n"$30,000",switch,X,\n1\'250.5,cable,Y,50GB/s\n'),
         ]:
@@ -179,6 +180,7 @@ class Buying(SweepTest):
             ("switch: -3", "is no price"),
             ("swich: 3", "'swich'", "cable"),
             ("switch: $3\ncable: 3 €", "bad.yaml:2", "mixes"),
+            ("switch: $3\ncable: 3 USD\ngpu: 3 CAD", "bad.yaml:3", "mixes USD and CAD"),
             ("cable: {400G: 1,500}", "needs quotes"),
             ("cable: {400G: 1, 50GB/s: 2}", "has a price already"),
             ("switch: {ethernet: 3}", "'ethernet'", "400Gb/s", "roce"),
