@@ -187,6 +187,10 @@ class Commands(ScheduleTest):
         (self.folder / "wrong.json").write_text(TWO_LEVEL.replace('"reduce"}', '"copy"}'))
         self.assertEqual(self.call(*words, "--schedule=wrong.json").returncode, 1)
 
+    def test_a_range_of_sizes_that_runs_backwards_is_refused(self) -> None:
+        text = json.dumps({**json.loads(TWO_LEVEL), "min_size": "2M", "max_size": "1M"})
+        self.assert_refused(["verify", TWO_LEAVES, *self.saved(text)], "mine.txt:1:", "min_size is above max_size")
+
     def test_relayed_sends_are_named(self) -> None:
         words = ["full-mesh", "--set=ranks=4", "--cut=0:1", *self.saved(TWO_LEVEL)]
         note = "no path for its sends from 0 to 1, from 1 to 0;"

@@ -113,6 +113,8 @@ class Reader {
     if (root.has("stages") && root.has("chunks")) throw InputError{root.where(), "give 'stages' or 'chunks', not both"};
     if (root.has("min_size")) stored_.least_size = parse_size(root.text("min_size"), root.where("min_size"));
     if (root.has("max_size")) stored_.most_size = parse_size(root.text("max_size"), root.where("max_size"));
+    if (stored_.most_size && stored_.least_size > stored_.most_size)
+      throw InputError{root.where("max_size"), "min_size is above max_size"};
   }
 
   void read_part(const JsonObject& object) {
