@@ -81,7 +81,7 @@ StoredSchedule verified(const Draft& draft, const std::string& name, Collective 
                         .flaw = listing.flaw(ranks)};
   if (stored.flaw) return stored;
   Part& part = stored.schedule.parts.emplace_back(Part{.channel = {std::move(ranks)}, .size = 1_B});
-  part.program = std::make_shared<const Program>(std::move(listing).build());
+  part.program = std::move(listing).build_for(stored);
   return stored;
 }
 

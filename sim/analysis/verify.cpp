@@ -1,6 +1,7 @@
 #include "sim/analysis/verify.h"
 
-#include <set>
+#include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -28,20 +29,28 @@ Verdict verify(const Topology& topology, const RunRequest& request) {
   }
 
   Verdict verdict;
-  std::set<std::pair<int, int>> pairs;
+  std::map<std::pair<int, int>, int> first_lines;
   for (const Part& part : stored.schedule.parts) {
-    for (const Transfer& transfer : part.program->listing->transfers) {
+    const std::vector<Transfer>& transfers = part.program->listing->transfers;
+    const auto lines = stored.lines.find(part.program);
+    for (std::size_t index = 0; index < transfers.size(); ++index) {
+      const Transfer& transfer = transfers[index];
       if (transfer.from == transfer.to) continue;
       ++verdict.transfers;
-      pairs.emplace(part.channel.ranks[transfer.from], part.channel.ranks[transfer.to]);
+      const int line = lines == stored.lines.end() ? 0 : lines->second[index];
+      int& first = first_lines.try_emplace({part.channel.ranks[transfer.from], part.channel.ranks[transfer.to]}, line)
+                       .first->second;
+      first = std::min(first, line);
     }
   }
   const Network network{topology};
   Router router{network, groups, request.options.seed};
   for (const std::vector<Rank>& group : groups) {
     require_connected(network, group);
-    for (const auto& [from, to] : pairs) {
-      if (!router.has_path(group[from], group[to])) verdict.relayed.emplace_back(group[from], group[to]);
+    for (const auto& [pair, line] : first_lines) {
+      const Rank from = group[pair.first];
+      const Rank to = group[pair.second];
+      if (!router.has_path(from, to)) verdict.relayed.push_back({from, to, line});
     }
   }
   return verdict;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 #include "sim/analysis/request.h"
@@ -12,12 +11,18 @@
 
 namespace collsim {
 
+/// A sender and a receiver that have no path here, and so talk through other ranks.
+struct RelayedPair {
+  Rank from = 0;
+  Rank to = 0;
+  int line = 0;  ///< The first with such a send; 0 if that is not known.
+};
+
 struct Verdict {
   std::optional<FileFlaw> flaw;
   /// If there is none:
   std::int64_t transfers = 0;  ///< Between two ranks, for one chunk.
-  /// Senders and receivers that have no path here, and so talk through other ranks.
-  std::vector<std::pair<Rank, Rank>> relayed;
+  std::vector<RelayedPair> relayed;
 };
 
 /// Of `request.schedule`. Its steps were verified when it was read; this adds what depends on the machine.

@@ -48,8 +48,8 @@ std::string text_of(const Topology& topology, const StoredSchedule& stored, cons
 std::string describe_relays(const Topology& topology, const Verdict& verdict) {
   constexpr std::size_t most_named = 4;
   std::vector<std::string> pairs;
-  for (const auto& [from, to] : std::span{verdict.relayed}.first(std::min(most_named, verdict.relayed.size())))
-    pairs.push_back(fmt::format("from {} to {}", from, to));
+  for (const auto& [from, to, line] : std::span{verdict.relayed}.first(std::min(most_named, verdict.relayed.size())))
+    pairs.push_back(fmt::format("from {} to {}{}", from, to, line > 0 ? fmt::format(" (line {})", line) : ""));
   if (pairs.size() < verdict.relayed.size())
     pairs.push_back(fmt::format("and {} more", verdict.relayed.size() - pairs.size()));
   return fmt::format("{} has no path for its sends {}; other ranks relay them", on_one_line(topology.name),

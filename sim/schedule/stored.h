@@ -1,6 +1,8 @@
 // A schedule with what a file says about it.
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -53,6 +55,8 @@ struct StoredSchedule {
   /// slots, so it can be timed, but not verified again or written.
   std::optional<FileFlaw> flaw;
   std::vector<std::string> warnings;
+  /// For the program of each part, the line that gives each transfer of its listing.
+  std::map<std::shared_ptr<const Program>, std::vector<int>> lines;
 
   int root() const { return has_root(collective) ? schedule.parts.front().channel.ranks.front() : 0; }
 };

@@ -10,6 +10,10 @@ SWAP = (ROOT / "examples" / "swap-all-gather.xml").read_text()
 TWO_LEVEL = (ROOT / "examples" / "two-level-all-reduce.json").read_text()
 
 
+def line_with(text: str, part: str) -> int:
+    return text[:text.index(part)].count("\n") + 1
+
+
 def step(kind: str, source: str = "i0", target: str = "i0", count: int = 1, after: tuple[int, int] = (-1, -1),
          publishes: int = 0) -> str:
     return (f'type="{kind}" srcbuf="{source[0]}" srcoff="{source[1:]}" dstbuf="{target[0]}" dstoff="{target[1:]}" '
@@ -193,10 +197,16 @@ class Commands(ScheduleTest):
 
     def test_relayed_sends_are_named(self) -> None:
         words = ["full-mesh", "--set=ranks=4", "--cut=0:1", *self.saved(TWO_LEVEL)]
-        note = "no path for its sends from 0 to 1, from 1 to 0;"
+        there, back = (line_with(TWO_LEVEL, f'"from": {rank}, "to": {1 - rank}') for rank in (0, 1))
+        note = f"no path for its sends from 0 to 1 (line {there}), from 1 to 0 (line {back});"
         self.assertIn(note, self.output("verify", *words))
         for command in ["run", "compare"]:
             self.assertEqual(self.call(command, *words, "--size=1K").stderr.count(note), 1)
+
+    def test_relayed_sends_of_msccl_have_their_lines(self) -> None:
+        text = pair_all_reduce([step("s"), step("rrc")])
+        verdict = self.output("verify", "full-mesh", "--set=ranks=3", "--cut=0:1", "--ranks=0,1", *self.saved(text))
+        self.assertIn("from 0 to 1 (line 4), from 1 to 0 (line 10);", verdict)
 
     def test_what_cannot_be_exported(self) -> None:
         self.assert_refused(["export", "dgx-h100", "--algorithm=nvls", "--format=xml"], "nvls", "switches")

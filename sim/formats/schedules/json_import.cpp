@@ -132,7 +132,7 @@ class Reader {
     slots_moved_ = draft.slots_moved();
     if (!stored_.flaw) stored_.flaw = draft.flaw(parts[first].channel.ranks);
     if (stored_.flaw) return;
-    const auto program = std::make_shared<const Program>(std::move(draft).build());
+    const std::shared_ptr<const Program> program = std::move(draft).build_for(stored_);
     for (Part& part : std::span{parts}.subspan(first)) part.program = program;
   }
 

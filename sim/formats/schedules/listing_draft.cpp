@@ -87,4 +87,10 @@ std::optional<FileFlaw> ListingDraft::flaw(const std::vector<Rank>& ranks) const
                   .cause = flaw->cause};
 }
 
+std::shared_ptr<const Program> ListingDraft::build_for(StoredSchedule& stored) && {
+  auto program = std::make_shared<const Program>(build(std::move(listing_)));
+  stored.lines[program] = std::move(lines_);
+  return program;
+}
+
 }  // namespace collsim

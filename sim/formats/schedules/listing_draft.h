@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -32,7 +33,8 @@ class ListingDraft {
 
   /// `ranks` has the rank that each member is called by.
   std::optional<FileFlaw> flaw(const std::vector<Rank>& ranks) const;
-  Program build() && { return collsim::build(std::move(listing_)); }
+  /// `stored` gets the lines.
+  std::shared_ptr<const Program> build_for(StoredSchedule& stored) &&;
 
  private:
   Goal goal_;

@@ -11,12 +11,13 @@ namespace collsim::msccl {
 namespace {
 
 /// A transfer for each step, of no size if the step only receives or waits. The root becomes member 0.
-Part part_of(const Algorithm& algorithm, const Order& order, int root) {
+void add_part(const Algorithm& algorithm, const Order& order, int root, StoredSchedule& stored) {
   const int ranks = algorithm.ranks();
   const auto member_of = [&](int rank) { return (rank - root + ranks) % ranks; };
   Listing listing{.members = ranks, .slots = algorithm.chunks};
   std::vector<std::int32_t> transfer_of(order.size());
   std::vector<std::int32_t> end_of(order.size());
+  std::vector<int> lines;
   for (const int index : order.sequence()) {
     const Event& event = order[index];
     const StepType& type = *event.step->type;
@@ -38,10 +39,13 @@ Part part_of(const Algorithm& algorithm, const Order& order, int root) {
     // A send is over when it has left, which is when the next step of its lane starts.
     if (type.sends && event.step->publishes)
       end_of[index] = listing.add({member, member, step + 1, event.block}, std::span<const SlotRun>{});
+    lines.resize(listing.transfers.size(), event.step->line);
   }
   Channel channel;
   for (int member = 0; member < ranks; ++member) channel.ranks.push_back((member + root) % ranks);
-  return {std::make_shared<const Program>(build(std::move(listing))), std::move(channel), 1_B};
+  const auto program = std::make_shared<const Program>(build(std::move(listing)));
+  stored.schedule.parts.push_back({program, std::move(channel), 1_B});
+  stored.lines[program] = std::move(lines);
 }
 
 /// These come after the proof, since a step that was left out by mistake shows better there.
@@ -93,7 +97,7 @@ StoredSchedule import_xml(const std::string& text, const std::string& path, std:
     const Purpose purpose = verify(algorithm, order, path);
     check_form(order, path);
     stored.collective = purpose.collective;
-    stored.schedule.parts.push_back(part_of(algorithm, order, purpose.root));
+    add_part(algorithm, order, purpose.root, stored);
     stored.warnings = warnings_of(algorithm, order);
   } catch (const FileFlaw& flaw) {
     stored.flaw = flaw;
