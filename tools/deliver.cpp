@@ -57,12 +57,8 @@ Answer deliver(const Command& command, Arguments arguments, const std::function<
     file.emplace(path->text);
   }
   Answer answer{""};
-  if (file) {
-    file->refuse_as_input_of([&] { answer = execute(command, arguments); });
-    file->write(answer.file ? *answer.file : answer.text);
-  } else {
-    answer = execute(command, arguments);
-  }
+  refuse_as_input(file, [&] { answer = execute(command, arguments); });
+  if (file) file->write(answer.file ? *answer.file : answer.text);
   if (!file || answer.file) print(answer.text);
   if (answer.when_delivered) answer.when_delivered();
   return answer;

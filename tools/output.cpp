@@ -118,24 +118,26 @@ OutputFile::OutputFile(std::string path) : name_{std::move(path)} {
   check(writable(target_.parent_path()), name_);
 }
 
-void OutputFile::refuse_as_input_of(const std::function<void()>& work) const {
+void OutputFile::write(std::string_view text) const {
+  check(target_.empty() ? append_to_file(name_, text) : replace_file(target_, text), name_);
+}
+
+void refuse_as_input(const std::optional<OutputFile>& output, const std::function<void()>& work) {
+  std::error_code is_new;
+  if (!output || !fs::is_regular_file(output->name(), is_new)) return work();
+  const std::string& name = output->name();
   const auto refuse = [&] {
-    throw InputError{fmt::format("can't write {}: it is one of the inputs; name a new file", name_)};
+    throw InputError{fmt::format("can't write {}: it is one of the inputs; name a new file", name)};
   };
   std::atomic<bool> is_an_input = false;
   const ReadWatcher watcher = [&](const std::string& path) {
-    if (std::error_code is_no_file; !fs::is_regular_file(name_, is_no_file) || !fs::equivalent(path, name_, is_no_file))
-      return;
+    if (std::error_code is_no_file; !fs::equivalent(path, name, is_no_file)) return;
     is_an_input = true;
     refuse();
   };
   const WatchingReads watching{&watcher};
   work();
   if (is_an_input) refuse();  // Some work outlives a refusal, as a sweep does that of one design.
-}
-
-void OutputFile::write(std::string_view text) const {
-  check(target_.empty() ? append_to_file(name_, text) : replace_file(target_, text), name_);
 }
 
 }  // namespace collsim

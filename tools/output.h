@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,13 +20,15 @@ class OutputFile {
   /// Refuses a path that plainly can't be written, so that no simulation runs in vain.
   explicit OutputFile(std::string path);
 
-  /// Does the `work` that comes before the write, and refuses it as soon as it reads this file, by whatever name.
-  void refuse_as_input_of(const std::function<void()>& work) const;
+  const std::string& name() const { return name_; }
   void write(std::string_view text) const;
 
  private:
   std::string name_;
   std::filesystem::path target_;  ///< With symbolic links followed; empty for a device or a pipe.
 };
+
+/// Does the `work` that comes before the write, and refuses it as soon as it reads `output`, by whatever name.
+void refuse_as_input(const std::optional<OutputFile>& output, const std::function<void()>& work);
 
 }  // namespace collsim

@@ -111,9 +111,10 @@ std::string execute(const Arguments& arguments) {
   const int folds = count_of(arguments, folds_option, 0);
   if (folds == 1) throw InputError{{"--folds"}, "one fold would leave out every source; give 2 or more"};
   std::optional<OutputFile> points;
-  if (const std::optional<Value> path = arguments.one(points_option))
-    points.emplace(path->text).refuse_as_input_of([&] { chosen_runs(arguments); });
-  Evidence evidence{chosen_runs(arguments)};
+  if (const std::optional<Value> path = arguments.one(points_option)) points.emplace(path->text);
+  std::vector<MeasuredRun> runs;
+  refuse_as_input(points, [&] { runs = chosen_runs(arguments); });
+  Evidence evidence{std::move(runs)};
   const std::vector<Unknown> unknowns = fit(evidence.curves(), unknowns_of(evidence.curves()), settings);
   std::vector<Sample> samples = evidence.samples();
   for (int fold = 0; fold < folds; ++fold) {
