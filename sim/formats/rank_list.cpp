@@ -10,6 +10,7 @@
 
 #include "sim/core/text_file.h"
 #include "sim/formats/csv_rows.h"
+#include "sim/formats/text.h"
 #include "sim/topology/device_names.h"
 
 namespace collsim {
@@ -36,13 +37,8 @@ std::vector<std::string> words_of(std::string_view line) {
   if (plain.starts_with("- ")) plain.erase(0, 2);
   for (const auto& [from, to] : respellings) boost::replace_all(plain, from, to);
 
-  std::vector<std::string> words;
-  for (std::size_t start = plain.find_first_not_of(separators); start != std::string::npos;) {
-    const std::size_t end = plain.find_first_of(separators, start);
-    words.push_back(plain.substr(start, end - start));
-    start = plain.find_first_not_of(separators, end);
-  }
-  return words;
+  const std::vector<std::string_view> words = importing::words_of(plain, separators);
+  return {words.begin(), words.end()};
 }
 
 bool may_list_ranks(std::string_view line, const DeviceNames& names) {

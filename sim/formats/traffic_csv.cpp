@@ -16,6 +16,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/sheet.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/open.h"
 #include "sim/formats/wait_circle.h"
 #include "sim/topology/device_names.h"
@@ -111,10 +112,7 @@ class TrafficReader {
 
   std::vector<std::int32_t> flows_awaited_by(const Row& row) const {
     std::vector<std::int32_t> flows;
-    for (std::string_view rest = row.after; !rest.empty();) {
-      const std::string_view id = rest.substr(0, rest.find_first_of(" \t\r\n"));
-      rest.remove_prefix(std::min(id.size() + 1, rest.size()));
-      if (id.empty()) continue;
+    for (const std::string_view id : importing::words_of(row.after, " \t\r\n")) {
       if (const std::optional<std::int32_t> flow = find_flow(id)) {
         flows.push_back(*flow);
       } else if (const std::optional<std::int32_t> with_spaces = find_flow(row.after)) {

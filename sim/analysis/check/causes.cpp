@@ -4,7 +4,7 @@
 #include <array>
 
 #include "sim/core/names.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 namespace collsim::checking {
 namespace {

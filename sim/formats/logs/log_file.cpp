@@ -13,7 +13,7 @@
 #include "sim/core/text_file.h"
 #include "sim/formats/logs/remarks.h"
 #include "sim/formats/logs/rows.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 namespace collsim {
 namespace logs {

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
+#include "sim/formats/text.h"
 #include "sim/formats/topologies/node/gpu_models.h"
-#include "sim/formats/topologies/text.h"
 
 namespace collsim::logs {
 namespace {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/formats/nccl/files.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 namespace collsim {
 namespace {

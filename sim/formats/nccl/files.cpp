@@ -7,7 +7,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/text_file.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/libraries/assignment.h"
 
 namespace collsim {

@@ -10,7 +10,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/formats/csv_rows.h"
 #include "sim/formats/nccl/files.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 namespace collsim {
 namespace {

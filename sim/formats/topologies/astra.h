@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "sim/formats/text.h"
 #include "sim/formats/topologies/import.h"
-#include "sim/formats/topologies/text.h"
 
 namespace collsim::importing {
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "sim/formats/text.h"
 #include "sim/formats/topologies/import.h"
-#include "sim/formats/topologies/text.h"
 
 namespace collsim::importing {
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/error.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/chakra.h"
 
 namespace collsim::traces {

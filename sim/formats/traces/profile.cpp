@@ -13,7 +13,7 @@
 #include "sim/core/names.h"
 #include "sim/core/plain_text.h"
 #include "sim/formats/csv_rows.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim::traces {

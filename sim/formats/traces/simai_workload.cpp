@@ -11,7 +11,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim::traces {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/quantity_text.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/topology/size_limits.h"
 
 namespace collsim::importing {

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 namespace collsim::importing {
 namespace {

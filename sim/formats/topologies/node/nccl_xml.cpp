@@ -12,8 +12,8 @@
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
+#include "sim/formats/text.h"
 #include "sim/formats/topologies/node/nccl_terms.h"
-#include "sim/formats/topologies/text.h"
 #include "sim/formats/xml.h"
 #include "sim/topology/size_limits.h"
 

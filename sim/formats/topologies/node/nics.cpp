@@ -9,7 +9,7 @@
 
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/topology/size_limits.h"
 
 namespace collsim::importing {

@@ -3,9 +3,9 @@
 
 #include <span>
 
+#include "sim/formats/text.h"
 #include "sim/formats/topologies/import.h"
 #include "sim/formats/topologies/node/sketch.h"
-#include "sim/formats/topologies/text.h"
 
 namespace collsim::importing {
 

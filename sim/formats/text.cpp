@@ -1,4 +1,4 @@
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 
 #include <algorithm>
 #include <charconv>
