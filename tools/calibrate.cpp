@@ -35,8 +35,7 @@ Origin origin_of(const Arguments& arguments, const fs::path& output) {
   Origin origin{arguments.operands.front(), read_settings(arguments)};
   for (const Value& value : arguments.all({"cut"})) origin.cuts.push_back(value.text);
   for (const Value& value : arguments.all({"degrade"})) origin.degradations.push_back(value.text);
-  const auto is_it = [&](const ScenarioFile& scenario) { return same_name(scenario.name, origin.topology); };
-  if (std::ranges::none_of(scenario_files(), is_it)) {
+  if (find_bundled(scenario_files(), origin.topology) == nullptr) {
     std::error_code is_a_pipe;
     origin.topology = fs::path{"."} / fs::relative(origin.topology, fs::absolute(output).parent_path(), is_a_pipe);
   }

@@ -58,9 +58,8 @@ class DocumentReader {
 
   /// A path is taken from `folder`.
   Document open(const std::string& scenario_or_path, const fs::path& folder, const Location& where) {
-    for (const ScenarioFile& scenario : scenario_files()) {
-      if (!same_name(scenario.name, scenario_or_path)) continue;
-      Document document = parse(scenario.text, fmt::format("{}.yaml", scenario.name));
+    if (const ScenarioFile* scenario = find_bundled(scenario_files(), scenario_or_path)) {
+      Document document = parse(scenario->text, fmt::format("{}.yaml", scenario->name));
       document.bases.clear();
       return document;
     }

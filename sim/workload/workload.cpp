@@ -37,9 +37,8 @@ class Loader {
 
   /// A folder stands for its config.json.
   yaml::Value open(const std::string& name, const fs::path& folder, const Location& where) {
-    for (const ScenarioFile& file : workload_files()) {
-      if (same_name(file.name, name)) return parse(file.text, std::string{file.name});
-    }
+    if (const ScenarioFile* file = find_bundled(workload_files(), name))
+      return parse(file->text, std::string{file->name});
     std::error_code error;
     const fs::path path = fs::is_directory(folder / name, error) ? folder / name / "config.json" : folder / name;
     if (!fs::exists(path, error) && !error) {

@@ -75,12 +75,9 @@ bool has_our_key(const Line& line) {
 class Source {
  public:
   explicit Source(const std::string& name, const yaml::Value* tree = nullptr) : name_{name}, tree_{tree} {
-    if (tree != nullptr) return;
-    const auto is_it = [&](const ScenarioFile& scenario) { return same_name(scenario.name, name); };
-    if (std::error_code unreadable;
-        std::ranges::any_of(scenario_files(), is_it) || !std::filesystem::exists(name, unreadable))
-      return;
-    text_ = read_text_file(name, yaml::largest_file);
+    if (tree != nullptr || find_bundled(scenario_files(), name) != nullptr) return;
+    if (std::error_code unreadable; std::filesystem::exists(name, unreadable))
+      text_ = read_text_file(name, yaml::largest_file);
   }
 
   const std::string& name() const { return name_; }
