@@ -4,6 +4,7 @@
 #include "sim/core/names.h"
 #include "tools/command.h"
 #include "tools/options.h"
+#include "tools/participants.h"
 #include "tools/request.h"
 #include "tools/schedule_output.h"
 #include "tools/sizes.h"

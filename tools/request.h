@@ -13,7 +13,6 @@ namespace collsim {
 inline constexpr Option collective_option{"collective", "NAME", "one from `collsim list` (default: all-reduce)"};
 inline constexpr Option channels_option{
     "channels", "K", "run K copies at once, on 1/K of the data each (default: the library's count, or 1)"};
-inline constexpr Option root_option{"root", "N", "the root's position in its group, from 0 (default: 0)", 'r'};
 inline constexpr Option schedule_option{"schedule", "FILE",
                                         "a schedule in MSCCL's XML or our JSON; it is verified first"};
 inline constexpr Option algorithm_option{"algorithm", "NAME",
@@ -27,9 +26,6 @@ inline constexpr Option env_option{"env", "NAME=VALUE",
 LibraryOptions read_library_options(const Arguments& arguments, LibraryName usual);
 
 OptionGroup library_options();
-
-/// Which ranks take part.
-OptionGroup rank_options();
 
 /// All their groups. A command may bring its own `algorithm` and `format`, of the same names, and more ways to give
 /// sizes.

@@ -5,6 +5,7 @@
 
 #include "sim/formats/logs/log_file.h"
 #include "sim/formats/topologies/open.h"
+#include "tools/participants.h"
 #include "tools/request.h"
 
 namespace collsim {

@@ -8,6 +8,7 @@
 #include "tools/answers.h"
 #include "tools/command.h"
 #include "tools/options.h"
+#include "tools/participants.h"
 #include "tools/request.h"
 
 namespace collsim {
