@@ -260,6 +260,14 @@ TEST_F(Importing, ASlurmTreeCarriesWhatHangsBelow) {
               is_refused_with(":2:", "circle"));
 }
 
+TEST_F(Importing, OnlyATitleIsPassedOverAboveSlurmsFirstEntry) {
+  const std::string rest = "\nSwitchName=b Nodes=n3\n";
+  EXPECT_EQ(inspect("Our cluster" + rest).topology.rank_count, 1);
+  EXPECT_EQ(inspect("Nodes=n[1-2] SwitchName=a" + rest).topology.rank_count, 3);
+  EXPECT_THAT(opening("SwichName=a Nodes=n[1-2]" + rest), is_refused_with(":1:", "SwichName"));
+  EXPECT_EQ(inspect("BlockSizes=2\nBlockName=a Nodes=n[1-2]").topology.rank_count, 2);
+}
+
 TEST_F(Importing, ASlurmBlockIsARack) {
   const Topology racks =
       inspect("BlockName=a Nodes=n[1-3]\nBlockName=b Nodes=n4\nBlockSizes=3\n", {{"node", "gb200-nvl72"}}).topology;

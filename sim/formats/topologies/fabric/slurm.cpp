@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
@@ -43,6 +44,12 @@ bool starts_entry(const Line& line) {
                              [&](const Named<Key>& known) { return same_name(known.name, key); });
 }
 
+/// Above the first entry, such a line is no title, but one whose name is misspelt or does not come first.
+bool sets_a_key(std::string_view content) {
+  return std::ranges::any_of(
+      keys, [&](const Named<Key>& known) { return boost::icontains(content, fmt::format("{}=", known.name)); });
+}
+
 /// There may be spaces around `=`, and after a comma.
 Entry read_entry(std::string_view text, const Location& where) {
   Entry entry;
@@ -78,7 +85,7 @@ class SlurmReader {
       if (same_name(first_word(content), "include")) {
         throw InputError{import_.at(line.number), "Include is not followed; put that file's lines in its place"};
       }
-      has_started = has_started || starts_entry(line);
+      has_started = has_started || starts_entry(line) || sets_a_key(content);
       const bool is_prompt =
           content.find_first_of("$@") != std::string_view::npos && content.find('=') == std::string_view::npos;
       if (!has_started || is_prompt) continue;
