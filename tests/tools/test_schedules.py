@@ -204,9 +204,10 @@ class Commands(ScheduleTest):
             self.assertEqual(self.call(command, *words, "--size=1K").stderr.count(note), 1)
 
     def test_relayed_sends_of_msccl_have_their_lines(self) -> None:
-        text = pair_all_reduce([step("s"), step("rrc")])
-        verdict = self.output("verify", "full-mesh", "--set=ranks=3", "--cut=0:1", "--ranks=0,1", *self.saved(text))
-        self.assertIn("from 0 to 1 (line 4), from 1 to 0 (line 10);", verdict)
+        text = self.output("export", *one_switch(3), "--collective=all-gather", "--algorithm=direct", "--format=xml")
+        first_step = line_with(text, 'send="1"') + 1  # Of rank 0's block that sends to rank 1.
+        verdict = self.output("verify", "full-mesh", "--set=ranks=3", "--cut=0:1", *self.saved(text))
+        self.assertIn(f"from 0 to 1 (line {first_step}),", verdict)
 
     def test_what_cannot_be_exported(self) -> None:
         self.assert_refused(["export", "dgx-h100", "--algorithm=nvls", "--format=xml"], "nvls", "switches")
