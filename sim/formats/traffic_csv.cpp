@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <memory_resource>
 #include <optional>
 #include <unordered_map>
@@ -15,6 +16,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/core/text_file.h"
 #include "sim/formats/sheet.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/open.h"
 #include "sim/formats/wait_circle.h"
 #include "sim/topology/device_names.h"
@@ -110,10 +112,7 @@ class TrafficReader {
 
   std::vector<std::int32_t> flows_awaited_by(const Row& row) const {
     std::vector<std::int32_t> flows;
-    for (std::string_view rest = row.after; !rest.empty();) {
-      const std::string_view id = rest.substr(0, rest.find_first_of(" \t\r\n"));
-      rest.remove_prefix(std::min(id.size() + 1, rest.size()));
-      if (id.empty()) continue;
+    for (const std::string_view id : importing::words_of(row.after, " \t\r\n")) {
       if (const std::optional<std::int32_t> flow = find_flow(id)) {
         flows.push_back(*flow);
       } else if (const std::optional<std::int32_t> with_spaces = find_flow(row.after)) {
@@ -153,8 +152,13 @@ class TrafficReader {
 
 Traffic load_traffic(const std::string& path, const Topology& topology) {
   const std::string text = read_text_file(path, largest_file);
-  if (starts_like_trace(std::string_view{text}.substr(0, 1024)))
-    throw InputError{{path}, "this is a trace, which can't be read from a pipe; save it to a file"};
+  if (starts_like_trace(std::string_view{text}.substr(0, 1024))) {
+    std::error_code is_a_pipe;
+    throw InputError{{path},
+                     std::filesystem::is_regular_file(path, is_a_pipe)
+                         ? "this is a trace or a gzipped file; here it takes a plain traffic CSV"
+                         : "this is a trace, which can't be read from a pipe; save it to a file"};
+  }
   return parse_traffic(text, path, topology);
 }
 

@@ -156,6 +156,10 @@ class Chakra(TraceTest):
             self.assert_takes(100 + 2 * (LATENCY + 2 * ON_A_LINK), 2, name, "--degrade=1=0.5")
         self.assert_takes(100 + 2 * PAIR_ALL_REDUCE, 3, self.write_ranks(*[nodes] * 3), "--cut=0")
 
+    def test_no_ranks_file_is_written_over(self) -> None:
+        name = self.write_ranks(*[[all_reduce(0)]] * 2)
+        self.assert_refused(["replay", *one_switch(2), name, "--output=job.1.et"], "one of the inputs")
+
     def test_what_cannot_act_is_refused(self) -> None:
         name = self.write_ranks([all_reduce(0)])
         for option in (f"--background={TRAFFIC}", "--job=2-3=all-reduce:1M", "--jitter=5%", "--trials=3",
@@ -207,12 +211,24 @@ class Profiler(TraceTest):
         self.assert_close(result["recorded_us"], 9165)
         self.assertIn("stands for all 2", result["notes"])
 
+    def test_a_trace_may_be_in_utf16(self) -> None:
+        text = "\ufeff" + json.dumps([nccl(0, 50, **REDUCED)], indent=1).replace("\n", "\r\n")
+        for name, encoding in (("little.json", "utf-16-le"), ("big.json.gz", "utf-16-be")):
+            self.assert_takes(PAIR_ALL_REDUCE, 2, self.write(name, text.encode(encoding)))
+
+    def test_a_send_to_an_unknown_rank_goes_round_its_group(self) -> None:
+        sent = {**REDUCED, "Collective name": "send", "Dst Rank": -1}
+        self.assert_takes(LATENCY + ON_A_LINK, 2, self.profile(nccl(0, 50, **sent)))
+
     def test_a_list_may_be_nested_however_deeply(self) -> None:
         trace = json.dumps([nccl(0, 50, **REDUCED)]).replace('"[0, 1]"', "[" * 200_000 + "]" * 200_000)
         self.assert_takes(PAIR_ALL_REDUCE, 2, self.write("deep.json", trace.encode()))
 
     def test_a_trace_in_a_pipe_is_told_apart_from_traffic(self) -> None:
         self.assert_refused(["replay", "ring", "/dev/stdin"], "save it to a file", input=json.dumps([kernel(0, 1)]))
+
+    def test_a_trace_is_no_background(self) -> None:
+        self.assert_refused(["run", "ring", f"--background={self.profile(kernel(0, 1))}"], "a plain traffic CSV")
 
     def test_a_hidden_collective_holds_up_only_what_waits_for_it(self) -> None:
         events = [kernel(0, 100, correlation=1), nccl(100, 50, correlation=2, **REDUCED),

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <istream>
+#include <sstream>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
@@ -12,7 +13,7 @@
 #include "sim/core/names.h"
 #include "sim/core/plain_text.h"
 #include "sim/formats/csv_rows.h"
-#include "sim/formats/topologies/text.h"
+#include "sim/formats/text.h"
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim::traces {
@@ -138,6 +139,11 @@ class Reader {
   Profile read() && {
     UnpackedFile file{profile_.trace.path};
     std::istream stream{&file};
+    std::stringbuf decoded;
+    if (is_utf16(file.peek())) {
+      decoded.str(plain_text(file.rest()));
+      stream.rdbuf(&decoded);
+    }
     try {
       const Json rest = Json::parse(stream, [this](int depth, Json::parse_event_t event, const Json& value) {
         return keeps(depth, event, value);
@@ -264,7 +270,7 @@ class Reader {
     // A rank other than the root, or a list of tensors, shows only one block.
     operation.size_is_a_block = (gathers && out <= in) || (scatters && in <= out);
     operation.group = group_of(args);
-    if (const Json& peer = member(args, "Dst Rank"); operation.kind == Kind::send && !peer.is_null()) {
+    if (const Json& peer = member(args, "Dst Rank"); operation.kind == Kind::send && number_in(peer) >= 0) {
       const std::vector<Rank>& ranks = profile_.trace.groups[operation.group].ranks;
       operation.peer = count_of(peer) < std::ssize(ranks) ? ranks[count_of(peer)] : count_of(peer);
     }
