@@ -8,6 +8,7 @@
 
 #include "sim/analysis/verify.h"
 #include "sim/bounds/group_choice.h"
+#include "sim/libraries/open_session.h"
 #include "sim/routing/groups.h"
 #include "sim/topology/kinds.h"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sim/bounds/bounds.h"
+#include "sim/bounds/bound.h"
 #include "sim/bounds/graph.h"
 #include "sim/bounds/needs.h"
 

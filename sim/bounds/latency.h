@@ -1,7 +1,7 @@
 // How long news takes between the farthest ranks that must hear from each other.
 #pragma once
 
-#include "sim/bounds/bounds.h"
+#include "sim/bounds/bound.h"
 #include "sim/bounds/graph.h"
 #include "sim/bounds/needs.h"
 

@@ -86,7 +86,4 @@ struct Order {
   const LibraryOptions& options;
 };
 
-/// Null for `ideal`, which chooses nothing and adds no cost.
-std::unique_ptr<const Session> open_session(LibraryName library, const Order& order);
-
 }  // namespace collsim

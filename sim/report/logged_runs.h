@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/analysis/check/check.h"
+#include "sim/analysis/check/checked_run.h"
 #include "sim/report/records.h"
 
 namespace collsim {

@@ -2,23 +2,16 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "sim/analysis/sweep/designs.h"
 #include "sim/analysis/sweep/outcome.h"
-#include "sim/analysis/sweep/ranking.h"
 #include "sim/report/format.h"
+#include "sim/report/wishes.h"
 
 namespace collsim {
-
-/// What a buyer brings. No simulation depends on it.
-struct Wishes {
-  std::optional<PriceList> prices;
-  std::vector<Target> targets;
-};
 
 /// For the `machine_of` a design, the machines whose prices it may fall back on, nearest first.
 using Bases = std::map<std::string, std::vector<std::string>>;

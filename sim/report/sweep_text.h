@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/report/records.h"
-#include "sim/report/sweep.h"
+#include "sim/report/wishes.h"
 
 namespace collsim {
 

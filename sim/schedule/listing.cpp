@@ -1,6 +1,7 @@
 #include "sim/schedule/listing.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
@@ -114,6 +115,24 @@ void open_step(Program& program, const Transfer& transfer, const Transfer* befor
   ++program.lanes.back().steps.end;
 }
 
+/// The sends of each flow: those of one lane and step that copy the same slots from a member, or add to the same ones.
+std::vector<SwitchFlow> switch_flows_in(const Listing& listing, std::span<const std::int32_t> order) {
+  std::map<std::vector<std::int32_t>, SwitchFlow> by_key;
+  for (std::int32_t send = 0; send < std::ssize(order); ++send) {
+    const Transfer& transfer = listing.transfers[order[send]];
+    if (!transfer.in_switches) continue;
+    const bool sums = transfer.action == Action::reduce;
+    std::vector<std::int32_t> key{transfer.step, transfer.lane, sums ? 1 : 0, sums ? transfer.to : transfer.from,
+                                  static_cast<std::int32_t>(sums ? transfer.target : transfer.source)};
+    listing.for_each_slot(transfer, [&](auto source, auto target) { key.push_back(sums ? target : source); });
+    by_key[key].push_back(send);
+  }
+  std::vector<SwitchFlow> flows;
+  flows.reserve(by_key.size());
+  for (auto& entry : by_key) flows.push_back(std::move(entry.second));
+  return flows;
+}
+
 }  // namespace
 
 std::int32_t Listing::add(Transfer transfer, std::span<const SlotRun> its_runs,
@@ -181,7 +200,7 @@ Program build(Listing listing) {
     program.steps.back().waits.end = count(program.waits);
     program.steps.back().sends.end = count(program.sends);
   }
-  join_switch_flows(program, listing, order);
+  join_switch_flows(program, switch_flows_in(listing, order));
   program.listing = std::make_shared<const Listing>(std::move(listing));
   return program;
 }

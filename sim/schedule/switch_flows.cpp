@@ -11,24 +11,6 @@ namespace {
 using symbols::branch;
 using symbols::self;
 
-/// The sends of each flow: those of one lane and step that copy the same slots from a member, or add to the same ones.
-std::vector<std::vector<std::int32_t>> flows_in(const Listing& listing, std::span<const std::int32_t> order) {
-  std::map<std::vector<std::int32_t>, std::vector<std::int32_t>> by_key;
-  for (std::int32_t send = 0; send < std::ssize(order); ++send) {
-    const Transfer& transfer = listing.transfers[order[send]];
-    if (!transfer.in_switches) continue;
-    const bool sums = transfer.action == Action::reduce;
-    std::vector<std::int32_t> key{transfer.step, transfer.lane, sums ? 1 : 0, sums ? transfer.to : transfer.from,
-                                  static_cast<std::int32_t>(sums ? transfer.target : transfer.source)};
-    listing.for_each_slot(transfer, [&](auto source, auto target) { key.push_back(sums ? target : source); });
-    by_key[key].push_back(send);
-  }
-  std::vector<std::vector<std::int32_t>> flows;
-  flows.reserve(by_key.size());
-  for (auto& entry : by_key) flows.push_back(std::move(entry.second));
-  return flows;
-}
-
 /// Makes a send free, so that it only says that its member has come so far.
 Program::Send signal(Program::Send send, int member) {
   return {.to = {.member = member},
@@ -41,11 +23,11 @@ Program::Send signal(Program::Send send, int member) {
 
 class Joiner {
  public:
-  Joiner(Program& program, const std::vector<std::vector<std::int32_t>>& flows) : program_{program} {
+  Joiner(Program& program, std::span<const SwitchFlow> flows) : program_{program} {
     const std::vector<Program::Lane> lanes = std::exchange(program.lanes, {});
     const std::vector<Program::Step> steps = std::exchange(program.steps, {});
     const std::vector<Program::Wait> waits = std::exchange(program.waits, {});
-    for (const std::vector<std::int32_t>& terms : flows) add_flow(terms);
+    for (const SwitchFlow& terms : flows) add_flow(terms);
     for (const Program::Lane& lane : lanes) {
       const std::int32_t first = count(program.steps);
       for (const Program::Step& step : lane.steps.of(steps)) copy_step(step.waits.of(waits), step.sends);
@@ -75,7 +57,7 @@ class Joiner {
     return index;
   }
 
-  void add_flow(const std::vector<std::int32_t>& terms) {
+  void add_flow(const SwitchFlow& terms) {
     Program::Send whole = program_.sends[terms.front()];
     whole.in_switches = true;
     const bool sums = whole.is_switch_sum();
@@ -120,8 +102,7 @@ class Joiner {
 
 }  // namespace
 
-void join_switch_flows(Program& program, const Listing& listing, std::span<const std::int32_t> order) {
-  const std::vector<std::vector<std::int32_t>> flows = flows_in(listing, order);
+void join_switch_flows(Program& program, std::span<const SwitchFlow> flows) {
   if (!flows.empty()) Joiner{program, flows};
 }
 

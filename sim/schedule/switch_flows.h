@@ -1,15 +1,19 @@
-// Joins the transfers of a listing that the switches make one flow of.
+// Joins the sends of a program that the switches make one flow of.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "sim/schedule/listing.h"
+#include "sim/schedule/program.h"
 
 namespace collsim {
 
-/// `program` has a plain send for each transfer, in `order`. A flow's transfers are in several lanes, so it gets a lane
-/// of its own: they only signal that they are ready, and their lanes then wait for it to drain.
-void join_switch_flows(Program& program, const Listing& listing, std::span<const std::int32_t> order);
+/// Plain sends, each of one transfer.
+using SwitchFlow = std::vector<std::int32_t>;
+
+/// A flow's sends are in several lanes, so it gets a lane of its own: they only signal that they are ready, and their
+/// lanes then wait for it to drain.
+void join_switch_flows(Program& program, std::span<const SwitchFlow> flows);
 
 }  // namespace collsim

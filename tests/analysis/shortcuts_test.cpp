@@ -8,7 +8,7 @@
 #include "sim/analysis/study.h"
 #include "sim/cost/network_pricer.h"
 #include "sim/engine/engine.h"
-#include "sim/libraries/library.h"
+#include "sim/libraries/open_session.h"
 #include "sim/topology/faults.h"
 #include "sim/topology/load.h"
 #include "tests/support/graphs.h"

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/analysis/calibrate/evidence.h"
+#include "sim/analysis/check/log_trials.h"
 #include "sim/analysis/fit/fit.h"
 #include "sim/analysis/fit/linear_fit.h"
 #include "sim/analysis/run.h"

@@ -1,13 +1,12 @@
 // Fits a machine's constants to its own logs.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "sim/analysis/check/check.h"
+#include "sim/analysis/calibrate/evidence.h"
+#include "sim/analysis/check/checked_run.h"
 
 namespace collsim::checking {
 
@@ -16,16 +15,6 @@ struct CalibrationSettings {
   double caution = 0.03;
   std::vector<std::string> constants;  ///< The only ones that may change; all, if there is none.
 };
-
-/// How much the logs say about a constant.
-enum class Evidence : std::uint8_t {
-  fixed,   ///< They pin it down.
-  loose,   ///< It moves their times, but so little, or so much like another, that its old value still counts.
-  unseen,  ///< It moves none of their times, and stays as it was.
-};
-
-inline constexpr auto evidence_names = std::to_array<Named<Evidence>>(
-    {{"fixed", Evidence::fixed}, {"loose", Evidence::loose}, {"unseen", Evidence::unseen}});
 
 struct CalibratedConstant {
   std::string name;

@@ -5,8 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/analysis/check/diagnosis.h"
-#include "sim/analysis/run.h"
+#include "sim/analysis/check/log_trials.h"
 
 namespace collsim::checking {
 namespace {
@@ -29,17 +28,6 @@ void doubt_variables(const Site& site, Trial& trial) {
 
 bool Check::has_wrong_values() const {
   return std::ranges::any_of(runs, [](const CheckedRun& run) { return run.trial.log.has_wrong_values; });
-}
-
-std::vector<CheckedRun> check_runs(std::vector<Trial> trials) {
-  std::vector<CheckedRun> runs;
-  for (Trial& trial : trials) {
-    trial.request.options.is_quiet = !runs.empty();  // They would all give the same warnings.
-    std::vector<Result> expected = run(*trial.topology, trial.request);
-    const Judgement judgement = judge(expected, trial.measured);
-    runs.push_back({std::move(trial), std::move(expected), judgement});
-  }
-  return runs;
 }
 
 Check check(const Site& site, std::span<const LoggedRun> runs) {

@@ -41,9 +41,6 @@ struct Trial {
   int ranks() const;
 };
 
-/// At least one. Throws an InputError if a log lacks what can't be assumed, or contradicts the site.
-std::vector<Trial> trials_of(const Site& site, std::span<const LoggedRun> runs);
-
 /// Up to `most` of the places from 0 to below `count`, evenly spread, with the first and the last.
 std::vector<int> evenly_spread(std::size_t count, std::size_t most);
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/analysis/plan/plan.h"
+#include "sim/analysis/plan/plan_request.h"
 
 namespace collsim {
 

@@ -7,7 +7,7 @@
 #include "sim/analysis/plan/call_timer.h"
 #include "sim/analysis/plan/job_recording.h"
 #include "sim/analysis/plan/late_starts.h"
-#include "sim/analysis/plan/plan.h"
+#include "sim/analysis/plan/step_result.h"
 
 namespace collsim {
 

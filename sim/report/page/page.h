@@ -7,18 +7,11 @@
 #include <string_view>
 
 #include "sim/analysis/recording/recording.h"
+#include "sim/report/page/take.h"
 
 namespace collsim {
 
 struct JobRecording;
-
-/// One of an answer's results.
-struct Take {
-  std::string algorithm;
-  Bytes size;
-
-  bool operator==(const Take&) const = default;
-};
 
 struct PageSource {
   std::string_view command;

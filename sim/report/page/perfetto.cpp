@@ -12,6 +12,7 @@
 #include "sim/analysis/recording/record.h"
 #include "sim/core/error.h"
 #include "sim/core/quantity_text.h"
+#include "sim/report/page/page.h"
 #include "sim/report/page/takes.h"
 
 namespace collsim {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/report/page/page.h"
+#include "sim/report/page/take.h"
 #include "sim/report/records.h"
 
 namespace collsim {

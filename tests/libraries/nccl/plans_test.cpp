@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/libraries/library.h"
+#include "sim/libraries/open_session.h"
 #include "sim/topology/faults.h"
 #include "tests/libraries/nccl/cluster.h"
 #include "tests/support/schedules.h"

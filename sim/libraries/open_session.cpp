@@ -1,4 +1,4 @@
-#include "sim/libraries/library.h"
+#include "sim/libraries/open_session.h"
 
 #include "sim/libraries/hccl/session.h"
 #include "sim/libraries/nccl/model/session.h"
