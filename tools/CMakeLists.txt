@@ -1,9 +1,9 @@
-add_library(collsim_command_line STATIC command.cpp lone_program.cpp output.cpp slips.cpp)
+add_library(collsim_command_line STATIC command.cpp command_line.cpp lone_program.cpp output.cpp slips.cpp)
 target_link_libraries(collsim_command_line PUBLIC collsim_report collsim_analysis collsim_formats spdlog::spdlog
                       PRIVATE Boost::program_options)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(command|lone_program|main|output|slips)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(command|command_line|lone_program|main|output|slips)\\.cpp$")
 add_library(collsim_commands STATIC ${sources})
 target_link_libraries(collsim_commands PUBLIC collsim_command_line)
 collsim_reuse_headers(collsim_commands library_headers)

@@ -27,6 +27,9 @@ struct Option {
   bool repeatable = false;
 };
 
+/// "--size", or "-o" if it has a letter.
+std::string spelling_of(const Option& option);
+
 struct OptionGroup {
   std::string_view title;
   std::vector<Option> options;
@@ -80,13 +83,8 @@ struct Command {
   std::function<bool(const Arguments&)> counts_designs;
 };
 
-/// Checks the names of the options and, unless help is asked for, the number of operands. A refusal may point to
-/// another of `all` the commands.
-Arguments parse_arguments(const Command& command, const std::vector<std::string>& words,
-                          std::span<const Command> all = {});
 /// With `help_option` last.
 std::vector<Option> options_of(const Command& command);
-std::string help_text(const Command& command);
 
 /// Every command takes it.
 inline constexpr Option help_option{"help", "", "show this help", 'h'};

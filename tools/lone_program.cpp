@@ -3,6 +3,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "tools/command_line.h"
 #include "tools/output.h"
 
 namespace collsim {

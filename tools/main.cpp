@@ -9,6 +9,7 @@
 
 #include "sim/analysis/verify.h"
 #include "sim/core/names.h"
+#include "tools/command_line.h"
 #include "tools/commands.h"
 #include "tools/deliver.h"
 #include "tools/interrupt.h"

@@ -7,8 +7,9 @@
 #include <string_view>
 
 #include "sim/topology/document.h"
-#include "sim/topology/load.h"
 #include "sim/topology/rack.h"
+#include "sim/topology/setting.h"
+#include "sim/topology/topology.h"
 
 namespace collsim {
 

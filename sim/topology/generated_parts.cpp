@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/topology/fabric/fabric.h"
+#include "sim/topology/fabric/shapes.h"
 #include "sim/topology/node.h"
 #include "sim/topology/rack.h"
 #include "sim/topology/size_limits.h"

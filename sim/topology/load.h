@@ -6,15 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/topology/setting.h"
 #include "sim/topology/topology.h"
 
 namespace collsim {
-
-/// One `--set key=value`. Of two with the same key, the later wins.
-struct Setting {
-  std::string key;
-  std::string value;
-};
 
 /// A bundled scenario's name wins over a file of that name, which `./name` reaches.
 Topology load_topology(const std::string& scenario_or_path, std::span<const Setting> settings = {});

@@ -63,8 +63,6 @@ struct ModelBlocks {
   Block head;  ///< The logits and the loss.
 };
 
-ModelBlocks blocks_of(const Training& training, const Gpu& gpu);
-
 /// A run of blocks that one stage holds.
 struct Chunk {
   std::vector<const Block*> blocks;  ///< In the order of the forward pass.

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "sim/topology/yaml/tree.h"
-#include "sim/workload/workload.h"
+#include "sim/workload/training_job.h"
 
 namespace collsim {
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/workload/memory.h"
+#include "sim/workload/model_blocks.h"
 #include "sim/workload/transformer.h"
 
 namespace collsim {

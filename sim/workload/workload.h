@@ -1,30 +1,15 @@
 // Reads training jobs from a bundled workload, a YAML file or a Hugging Face config.json. Bad input gets an InputError.
 #pragma once
 
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "sim/topology/load.h"
-#include "sim/workload/training.h"
+#include "sim/workload/training_job.h"
 
 namespace collsim {
-
-struct TrainingJob {
-  std::string name;
-  Location where;
-  Training training;
-  /// The keys that were left out, and that depend on the machine: those of the layout to search for, `dp` and
-  /// `global_batch`. `training` has stand-ins for them.
-  std::set<std::string, std::less<>> open;
-  std::optional<int> gpus;
-  std::string ranks;  ///< As `--ranks` lists them; empty if the placement chooses.
-  Location ranks_where;
-  std::optional<double> tokens;  ///< To train on.
-};
 
 struct Workload {
   std::vector<TrainingJob> jobs;  ///< They run at once.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/workload/memory.h"
+#include "sim/workload/model_blocks.h"
 #include "sim/workload/workload_files.h"
 #include "tests/support/matchers.h"
 

@@ -11,6 +11,7 @@
 #include "sim/analysis/plan/shortlist.h"
 #include "sim/analysis/plan/steps.h"
 #include "sim/core/quantity_text.h"
+#include "sim/workload/model_blocks.h"
 
 namespace collsim {
 namespace {

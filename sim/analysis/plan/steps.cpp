@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "sim/analysis/plan/graph_timing.h"
+#include "sim/workload/model_blocks.h"
 
 namespace collsim {
 namespace {

@@ -28,9 +28,10 @@ struct Clos {
   std::vector<ClosTier> tiers;
   std::string_view leaf_name = "leaf";
 
-  int leaves() const;
+  int leaves() const {
+    return rails ? divide_up(hosts.nodes, ports_per_leaf) * hosts.ports_per_node
+                 : divide_up(hosts.ports(), ports_per_leaf);
+  }
 };
-
-FabricPlan plan_clos(const Clos& clos);
 
 }  // namespace collsim

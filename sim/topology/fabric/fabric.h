@@ -1,8 +1,7 @@
-// Generated networks that join nodes, or bare ranks. A new shape is a function here and a row in fabric.cpp.
+// Generated networks that join nodes, or bare ranks.
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -30,11 +29,6 @@ struct FabricPlan {
   /// Adds the switches and links. `ports` are the devices to join, node by node.
   std::function<void(Topology& topology, std::span<const DeviceId> ports)> build = [](auto&, auto) {};
 };
-
-FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
-
-/// The number of ports, for a shape whose own keys fix it.
-std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description, int ports_per_node);
 
 /// "2" or "2:1".
 double parse_oversubscription(std::string_view text, const Location& where);

@@ -1,11 +1,18 @@
-// One planner for each `shape` of fabric. Each reads its own keys.
+// One planner for each `shape` of fabric. Each reads its own keys. A new one also needs a row in shapes.cpp.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/topology/fabric/fabric.h"
 
 namespace collsim {
+
+/// By the description's `shape`.
+FabricPlan plan_fabric(const yaml::Value& description, const Hosts& hosts);
+
+/// The number of ports, for a shape whose own keys fix it.
+std::optional<std::int64_t> ports_fixed_by(const yaml::Value& description, int ports_per_node);
 
 FabricPlan plan_full_mesh(const yaml::Value& description, const Hosts& hosts);
 FabricPlan plan_one_switch(const yaml::Value& description, const Hosts& hosts);

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/quantity_text.h"
-#include "sim/topology/fabric/clos.h"
+#include "sim/topology/fabric/clos_plan.h"
 #include "sim/topology/fabric/shapes.h"
 #include "sim/topology/yaml/fields.h"
 

@@ -1,4 +1,4 @@
-#include "sim/topology/fabric/clos.h"
+#include "sim/topology/fabric/clos_plan.h"
 
 #include <cstdint>
 #include <string>
@@ -67,11 +67,6 @@ void build(const Clos& clos, Topology& topology, std::span<const DeviceId> ports
 }
 
 }  // namespace
-
-int Clos::leaves() const {
-  return rails ? divide_up(hosts.nodes, ports_per_leaf) * hosts.ports_per_node
-               : divide_up(hosts.ports(), ports_per_leaf);
-}
 
 FabricPlan plan_clos(const Clos& clos) {
   Level level{clos.leaves()};
