@@ -9,10 +9,6 @@
 namespace collsim {
 namespace {
 
-bool is_scale_up(const Link& link) {
-  return link.kind == LinkKind::nvlink || link.kind == LinkKind::hccs || link.kind == LinkKind::xgmi;
-}
-
 bool leaves_a_node(const Device& a, const Device& b) {
   return a.kind == DeviceKind::network_switch || b.kind == DeviceKind::network_switch ||
          (a.kind == DeviceKind::nic && b.kind == DeviceKind::nic) || (a.node && b.node && a.node != b.node);
@@ -22,8 +18,8 @@ std::uint8_t traits_of(const Topology& topology, const Link& link) {
   const bool touches_cpu =
       topology.devices[link.a].kind == DeviceKind::cpu || topology.devices[link.b].kind == DeviceKind::cpu;
   const Scope side = is_in_scope(topology, link, Scope::fabric) ? Scope::fabric : Scope::host;
-  return Exit::trait_of(Scope::all) | Exit::trait_of(side) | (is_scale_up(link) ? Exit::trait_of(Scope::scale_up) : 0) |
-         (touches_cpu ? 0 : Exit::clear_of_cpus);
+  return Exit::trait_of(Scope::all) | Exit::trait_of(side) |
+         (is_scale_up(link.kind) ? Exit::trait_of(Scope::scale_up) : 0) | (touches_cpu ? 0 : Exit::clear_of_cpus);
 }
 
 /// For each switch of a striped group, the group's first.
@@ -45,8 +41,8 @@ void add_to(Arc& arc, const Link& link) {
 
 bool is_in_scope(const Topology& topology, const Link& link, Scope scope) {
   if (scope == Scope::all) return true;
-  if (scope == Scope::scale_up) return is_scale_up(link);
-  const bool in_fabric = !is_scale_up(link) && leaves_a_node(topology.devices[link.a], topology.devices[link.b]);
+  if (scope == Scope::scale_up) return is_scale_up(link.kind);
+  const bool in_fabric = !is_scale_up(link.kind) && leaves_a_node(topology.devices[link.a], topology.devices[link.b]);
   return in_fabric == (scope == Scope::fabric);
 }
 

@@ -17,6 +17,11 @@ enum class DeviceKind : std::uint8_t { rank, network_switch, nvswitch, pcie_swit
 
 enum class LinkKind : std::uint8_t { plain, nvlink, hccs, xgmi, pcie, socket, infiniband, roce, efa, tcp };
 
+/// NVLink, or another maker's link between GPUs.
+constexpr bool is_scale_up(LinkKind kind) {
+  return kind == LinkKind::nvlink || kind == LinkKind::hccs || kind == LinkKind::xgmi;
+}
+
 /// How a transfer picks among equal best paths.
 enum class Routing : std::uint8_t { destination, ecmp, adaptive, spray };
 

@@ -11,9 +11,7 @@ bool is_switch(const Topology& topology, DeviceId device) {
 
 }  // namespace
 
-bool is_scale_up(const Topology& /*topology*/, const Link& link) {
-  return link.kind == LinkKind::nvlink || link.kind == LinkKind::hccs || link.kind == LinkKind::xgmi;
-}
+bool is_between_gpus(const Topology& /*topology*/, const Link& link) { return is_scale_up(link.kind); }
 
 bool is_uplink(const Topology& topology, const Link& link) {
   return is_switch(topology, link.a) && is_switch(topology, link.b);

@@ -10,8 +10,8 @@ namespace collsim::checking {
 
 using LinkFilter = std::function<bool(const Topology&, const Link&)>;
 
-/// NVLink, or another maker's link between GPUs.
-bool is_scale_up(const Topology& topology, const Link& link);
+/// Directly, or by an NVSwitch.
+bool is_between_gpus(const Topology& topology, const Link& link);
 /// Between two switches of the network.
 bool is_uplink(const Topology& topology, const Link& link);
 /// From a node into the network.

@@ -75,7 +75,7 @@ class SuspectList {
   std::vector<Suspect> of_speed() && {
     for (const double factor : {1.25, 1.5, 2.0, 4.0}) {
       if (has_network()) add_faster(faster_network, is_cable, "the network's", factor);
-      add_faster(faster_links, is_scale_up, "the GPUs'", factor);
+      add_faster(faster_links, is_between_gpus, "the GPUs'", factor);
       add_quicker_host(factor);
     }
     if (!nics_.empty())
@@ -153,7 +153,7 @@ class SuspectList {
     if (has_network()) add_slowdown(slow_link, is_cable, "every NIC runs");
     if (is_large_) {
       add_slowdown(slow_link, nics_of(nics_, 0, 1), "a NIC runs");
-      return add_slowdown(slow_link, is_scale_up, "links between GPUs run");
+      return add_slowdown(slow_link, is_between_gpus, "links between GPUs run");
     }
     if (has_network()) add_slower_ports();
     // A tree's root and its leaves carry less than the nodes between them.
@@ -161,11 +161,11 @@ class SuspectList {
       if (node < nics_.size()) add_slowdown(slow_link, nics_of({&nics_[node], 1}, 0, 1), "one NIC runs");
     }
     add_slowdown(slow_link, links_at({group_.front()}), "one GPU's links run");
-    add_slowdown(slow_link, is_scale_up, "all links between GPUs run");
+    add_slowdown(slow_link, is_between_gpus, "all links between GPUs run");
     if (group_.size() > 1)
       add_slowdown(slow_link, both(links_at({group_[0]}), links_at({group_[1]})), "one link between two GPUs runs");
     if (has_network())
-      add_slowdown(slow_link, both(links_at({group_.back()}), is_scale_up), "one GPU's links to the others run");
+      add_slowdown(slow_link, both(links_at({group_.back()}), is_between_gpus), "one GPU's links to the others run");
   }
 
   /// NCCL sees the speed of a port, and plans its channels for it.
@@ -189,11 +189,11 @@ class SuspectList {
 
   void add_lost_transports() {
     if (may_have_nvls()) add_variables(no_nvls, {"NCCL_NVLS_ENABLE=0"}, "the NVSwitches do no sums");
-    if (has_any(is_scale_up)) {
+    if (has_any(is_between_gpus)) {
       add_variables(no_nvlink, {"NCCL_P2P_DISABLE=1"}, "GPUs talk through host memory");
       if (may_have_nvls())
         add_variables(no_nvlink, {"NCCL_P2P_DISABLE=1", "NCCL_NVLS_ENABLE=0"}, "GPUs talk only through host memory");
-      add_cut(no_nvlink, is_scale_up, "NVLink is down, so GPUs talk over PCIe");
+      add_cut(no_nvlink, is_between_gpus, "NVLink is down, so GPUs talk over PCIe");
     }
     if (!has_network()) return;
     add_variables(no_nvlink, {"NCCL_MNNVL_ENABLE=0"}, "NVLink is not used between nodes");
@@ -243,7 +243,7 @@ class SuspectList {
     };
     if (has_network()) add_delay("each link into the network", to_links(is_cable));
     if (has_network() && is_nccl_) add_delay("the proxy threads' part of each hop", to_constant("proxy_latency"));
-    if (!is_large_) add_delay("each link between GPUs", to_links(is_scale_up));
+    if (!is_large_) add_delay("each link between GPUs", to_links(is_between_gpus));
     add_delay("starting a call", to_constant(is_nccl_ ? "kernel_time" : "hccl_start_time"));
     if (!is_nccl_) add_delay("the host's part of a call", to_constant("hccl_launch_time"));
     if (trial_.request.library.launch == LaunchMode::one_thread_many)
@@ -257,7 +257,7 @@ class SuspectList {
   void add_faster(Cause cause, const LinkFilter& links, std::string_view whose, double factor) {
     if (!has_any(links)) return;
     const LinkFilter raised = [=](const Topology& topology, const Link& link) {
-      return is_scale_up(topology, link) == (cause == faster_links);
+      return is_between_gpus(topology, link) == (cause == faster_links);
     };
     add_fixed(cause, fmt::format("{} links are about {} times as fast as the topology says", whose, factor),
               [=](Topology& topology, RunRequest&) {

@@ -30,8 +30,7 @@ std::vector<int> links_of_each_gpu(const NodeSketch& node) {
 NodeSketch wired_like(const Topology& reference, NodeSketch node) {
   const auto gpus = std::ssize(node.gpus);
   for (const Link& link : reference.links) {
-    const bool is_bond = link.kind == LinkKind::nvlink || link.kind == LinkKind::xgmi || link.kind == LinkKind::hccs;
-    if (!is_bond || link.a >= gpus) continue;
+    if (!is_scale_up(link.kind) || link.a >= gpus) continue;
     node.bond_kind = link.kind;
     if (link.b >= reference.rank_count) {
       node.to_switches.push_back({link.a, link.b - reference.rank_count, link.count});

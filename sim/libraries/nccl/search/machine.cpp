@@ -53,7 +53,7 @@ Speed Machine::speed_of_one_nvlink() const { return generation_of(compute_capabi
 
 Speed Machine::speed_of(const NodeGraph::Edge& edge) const {
   if (edge.kind == LinkKind::pcie) return edge.speed * 12'000 / 15'750;  // As for 16 lanes of PCIe 3.0.
-  if (!is_like_nvlink(edge.kind)) return edge.speed;
+  if (!is_scale_up(edge.kind)) return edge.speed;
   const NvlinkGeneration& generation = generation_of(compute_capability);
   return edge.speed * generation.counted / generation.line_rate;
 }

@@ -56,7 +56,7 @@ class Surveyor {
 
   bool stays_inside(const Way& way, const Exit& exit) const {
     if (way.kind != LinkKind::plain)
-      return is_like_nvlink(way.kind) || way.kind == LinkKind::pcie || way.kind == LinkKind::socket;
+      return is_scale_up(way.kind) || way.kind == LinkKind::pcie || way.kind == LinkKind::socket;
     // Bare ranks that are linked to each other, as in a torus, are nodes.
     const bool joins_bare_ranks =
         graph_.is_rank(way.from) && graph_.is_rank(way.to) && !topology_.devices[way.from].node;

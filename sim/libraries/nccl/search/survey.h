@@ -19,12 +19,8 @@ constexpr Bandwidth as_bandwidth(Speed speed) { return Bandwidth{static_cast<dou
 /// At least 1.
 Speed as_speed(Bandwidth rate);
 
-/// NCCL's counterparts treat other makers' links as it treats NVLink.
-constexpr bool is_like_nvlink(LinkKind kind) {
-  return kind == LinkKind::nvlink || kind == LinkKind::xgmi || kind == LinkKind::hccs;
-}
-
-/// The inside of a node, at line rates. Like NCCL, it knows what is cut and not what is degraded.
+/// The inside of a node, at line rates. Like NCCL, it knows what is cut and not what is degraded. Other makers'
+/// scale-up links count as NVLink, as they do for NCCL's counterparts.
 struct NodeGraph {
   struct Vertex {
     DeviceKind kind = DeviceKind::rank;

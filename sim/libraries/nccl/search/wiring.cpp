@@ -50,7 +50,7 @@ Wiring::Wiring(const NodeGraph& node, const Machine& machine) : lanes_from_(node
     const int a = stand_ins[edge.a];
     const int b = stand_ins[edge.b];
     // The parts of a PCIe switch have one link to their CPU between them.
-    const bool is_repeat = (a != edge.a || b != edge.b) && !is_like_nvlink(edge.kind) && lane_between(a, b, false);
+    const bool is_repeat = (a != edge.a || b != edge.b) && !is_scale_up(edge.kind) && lane_between(a, b, false);
     if (a != b && !is_repeat) add_link(a, b, machine.speed_of(edge), edge.kind);
   }
 }
@@ -59,7 +59,7 @@ std::vector<int> Wiring::merge_switches(const NodeGraph& node, const Machine& ma
   std::vector<int> stand_ins(kinds_.size());
   std::iota(stand_ins.begin(), stand_ins.end(), 0);
   for (const NodeGraph::Edge& edge : node.edges) {
-    if (!is_like_nvlink(edge.kind) || edge.a >= node.gpus || !is_switch(kinds_[edge.b])) continue;
+    if (!is_scale_up(edge.kind) || edge.a >= node.gpus || !is_switch(kinds_[edge.b])) continue;
     if (nvswitch_ == no_vertex) nvswitch_ = edge.b;
     stand_ins[edge.b] = nvswitch_;
     nvswitch_reduces_ = nvswitch_reduces_ && node.vertices[edge.b].reduces;
@@ -75,7 +75,7 @@ std::vector<int> Wiring::merge_switches(const NodeGraph& node, const Machine& ma
 }
 
 void Wiring::add_link(int a, int b, Speed speed, LinkKind kind) {
-  if (const std::optional<int> lane = lane_between(a, b, is_like_nvlink(kind))) {
+  if (const std::optional<int> lane = lane_between(a, b, is_scale_up(kind))) {
     lanes_[*lane].speed += speed;
     lanes_[*lane ^ 1].speed += speed;
     return;
@@ -93,7 +93,7 @@ Path Wiring::add_cable(Speed speed) {
 
 /// NVLink to a CPU, as on POWER9, takes the place of PCIe.
 bool Wiring::is_nvlink_lane(int lane) const {
-  return is_like_nvlink(lanes_[lane].kind) && kinds_[lanes_[lane].to] != DeviceKind::cpu &&
+  return is_scale_up(lanes_[lane].kind) && kinds_[lanes_[lane].to] != DeviceKind::cpu &&
          kinds_[lanes_[lane ^ 1].to] != DeviceKind::cpu;
 }
 
