@@ -25,7 +25,7 @@ class Tally {
       : network_{network},
         schedule_{schedule},
         is_adaptive_{network.topology().routing == Routing::adaptive},
-        pricer_{network, schedule, seed, is_adaptive_ ? Routing::spray : network.topology().routing},
+        pricer_{network, schedule, seed, without_adapting(network.topology().routing)},
         carried_(pricer_.capacities().size()) {}
 
   Demand run() {

@@ -23,6 +23,29 @@ void for_each_journey(const Schedule& schedule, std::int32_t part, std::int32_t 
   });
 }
 
+/// Calls `visit(journey, size)` for the transfers of one chunk of a part. Where a step is the same in every round, its
+/// first round stands for all, with the bytes of all.
+template <typename Visit>
+void for_each_distinct_journey(const Schedule& schedule, std::int32_t part, const Visit& visit) {
+  const Program& program = *schedule.parts[part].program;
+  const Bytes slot_size = schedule.parts[part].slot_size();
+  const auto visit_step = [&](const Program::Step& step, int member) {
+    const int equal_rounds = program.is_steady(step) ? step.rounds : 1;
+    const auto visit_journey = [&](const Journey& journey, std::int64_t slots) {
+      visit(journey, slot_size * static_cast<double>(slots * equal_rounds));
+    };
+    for (int round = 0; round < step.rounds; round += equal_rounds) {
+      for (std::int32_t send = step.sends.first; send < step.sends.end; ++send)
+        for_each_journey(schedule, part, send, member, round, visit_journey);
+    }
+  };
+  for (const Program::Lane& lane : program.lanes) {
+    for (const Program::Step& step : lane.steps.of(program.steps)) {
+      for (int member = lane.members.first; member < lane.members.end; ++member) visit_step(step, member);
+    }
+  }
+}
+
 /// Calls `visit(leg)` for each leg in turn.
 template <typename Visit>
 void for_each_leg(Pricer& pricer, const Journey& journey, const Visit& visit) {

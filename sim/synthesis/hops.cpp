@@ -38,7 +38,7 @@ Hops::Hops(const Network& network, const std::vector<Rank>& ranks, Seed seed, in
     : into_(ranks.size()), out_of_(ranks.size()), reducers_(ranks.size()) {
   const Topology& topology = network.topology();
   // Over many transfers, adaptive routing spreads them much as spraying does.
-  Router router{network, ranks, seed, topology.routing == Routing::adaptive ? Routing::spray : topology.routing};
+  Router router{network, ranks, seed, without_adapting(topology.routing)};
   hops_ = direct_pairs(network, ranks, router, most_hops);
 
   std::vector<std::int32_t> resource_of(network.arcs().size(), unused);

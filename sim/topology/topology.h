@@ -25,6 +25,9 @@ constexpr bool is_scale_up(LinkKind kind) {
 /// How a transfer picks among equal best paths.
 enum class Routing : std::uint8_t { destination, ecmp, adaptive, spray };
 
+/// For a reckoning that runs nothing, and so can't see which paths are busy: adaptive routes then spread evenly.
+constexpr Routing without_adapting(Routing routing) { return routing == Routing::adaptive ? Routing::spray : routing; }
+
 struct Device {
   std::string name;
   DeviceKind kind = DeviceKind::rank;

@@ -20,8 +20,7 @@ class Tracker {
   Tracker(const Network& network, const Schedule& schedule, Seed seed)
       : network_{network},
         schedule_{schedule},
-        pricer_{network, schedule, seed,
-                network.topology().routing == Routing::adaptive ? Routing::spray : network.topology().routing},
+        pricer_{network, schedule, seed, without_adapting(network.topology().routing)},
         loads_(pricer_.capacities().size()) {
     for (std::int32_t part = 0; part < std::ssize(schedule.parts); ++part) add_part(part);
     find_roles();
@@ -56,25 +55,10 @@ class Tracker {
 
   void add_part(std::int32_t index) {
     const Part& part = schedule_.parts[index];
-    const Program& program = *part.program;
-    for (const Program::Lane& lane : program.lanes) {
-      for (const Program::Step& step : lane.steps.of(program.steps)) {
-        for (int member = lane.members.first; member < lane.members.end; ++member) add_step(index, step, member);
-      }
-    }
+    for_each_distinct_journey(schedule_, index,
+                              [&](const Journey& journey, Bytes size) { add_transfer(journey, size); });
     ranks_.insert(ranks_.end(), part.channel.ranks.begin(), part.channel.ranks.end());
     roles_.resize(ranks_.size(), mix(colour_of(part.slot_size().value()), 0));
-  }
-
-  void add_step(std::int32_t part, const Program::Step& step, int member) {
-    const int times = schedule_.parts[part].program->is_steady(step) ? step.rounds : 1;
-    for (int number = 0; number < step.rounds; number += times) {
-      for (auto send = step.sends.first; send < step.sends.end; ++send) {
-        for_each_journey(schedule_, part, send, member, number, [&](const Journey& journey, std::int64_t slots) {
-          add_transfer(journey, schedule_.parts[part].slot_size() * static_cast<double>(slots * times));
-        });
-      }
-    }
   }
 
   void add_transfer(const Journey& journey, Bytes size) {

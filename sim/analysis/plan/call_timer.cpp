@@ -12,57 +12,27 @@
 namespace collsim {
 namespace {
 
-/// What a schedule puts on each arc. Adaptive routing is taken to spread it evenly.
-class ArcLoads {
- public:
-  ArcLoads(const Network& network, const Schedule& schedule, Seed seed)
-      : schedule_{schedule},
-        pricer_{network, schedule, seed,
-                network.topology().routing == Routing::adaptive ? Routing::spray : network.topology().routing},
-        carried_(network.arcs().size()) {
-    for (int part = 0; part < std::ssize(schedule.parts); ++part) {
-      const Program& program = *schedule.parts[part].program;
-      for (const Program::Lane& lane : program.lanes) {
-        for (const Program::Step& step : lane.steps.of(program.steps)) add_step(part, step, lane.members);
+/// The share of `time` for which each arc is busy, if the schedule takes that long for `factor` times its data.
+std::vector<Use> arc_shares(const Study& study, const Schedule& schedule, double factor, Duration time) {
+  const Network& network = study.network();
+  NetworkPricer pricer{network, schedule, study.request().options.seed, without_adapting(network.topology().routing)};
+  std::vector<Bytes> carried(network.arcs().size());
+  const auto carry = [&](const Journey& journey, Bytes size) {
+    for_each_leg(pricer, journey, [&](const Leg& leg) {
+      for (const Use& use : leg.uses) {
+        if (use.resource < std::ssize(carried)) carried[use.resource] += size * use.weight;
       }
-    }
-  }
+    });
+  };
+  for (int part = 0; part < std::ssize(schedule.parts); ++part) for_each_distinct_journey(schedule, part, carry);
 
-  /// If the schedule takes `time` for `factor` times its data.
-  std::vector<Use> shares_of(Duration time, double factor) const {
-    std::vector<Use> shares;
-    for (ArcId arc = 0; arc < std::ssize(carried_); ++arc) {
-      if (carried_[arc] > Bytes{})
-        shares.push_back({arc, std::min(carried_[arc] * factor / pricer_.capacities()[arc] / time, 1.0)});
-    }
-    return shares;
+  std::vector<Use> shares;
+  for (ArcId arc = 0; arc < std::ssize(carried); ++arc) {
+    if (carried[arc] > Bytes{})
+      shares.push_back({arc, std::min(carried[arc] * factor / pricer.capacities()[arc] / time, 1.0)});
   }
-
- private:
-  void add_step(int part, const Program::Step& step, IndexRange members) {
-    const int equal_rounds = schedule_.parts[part].program->is_steady(step) ? step.rounds : 1;
-    const Bytes slot_size = schedule_.parts[part].slot_size() * equal_rounds;
-    const auto add = [&](const Journey& journey, std::int64_t slots) {
-      for_each_leg(pricer_, journey, [&](const Leg& leg) { add_leg(leg, slot_size * static_cast<double>(slots)); });
-    };
-    for (int round = 0; round < step.rounds; round += equal_rounds) {
-      for (std::int32_t send = step.sends.first; send < step.sends.end; ++send) {
-        for (int member = members.first; member < members.end; ++member)
-          for_each_journey(schedule_, part, send, member, round, add);
-      }
-    }
-  }
-
-  void add_leg(const Leg& leg, Bytes size) {
-    for (const Use& use : leg.uses) {
-      if (use.resource < std::ssize(carried_)) carried_[use.resource] += size * use.weight;
-    }
-  }
-
-  const Schedule& schedule_;
-  NetworkPricer pricer_;
-  std::vector<Bytes> carried_;
-};
+  return shares;
+}
 
 Duration time_of(const Contender& contender, const Field& field, const Study& study, Bytes size) {
   if (field.is_named && !study.request().options.exact) return contender.rough_time(size);
@@ -86,9 +56,7 @@ LoneCall time_alone(const Field& field, const Study& study, Bytes size) {
   }
   if (winner == nullptr) throw InputError{"a collective of this job has too many transfers for any algorithm here"};
   if (best == Duration{}) return {};
-  const Plan plan = winner->plan(size);
-  const ArcLoads loads{study.network(), plan.per_byte, study.request().options.seed};
-  return {best, loads.shares_of(best, study.data_in(size).value())};
+  return {best, arc_shares(study, winner->plan(size).per_byte, study.data_in(size).value(), best)};
 }
 
 /// The sizes that one collective on one set of groups has yet to be timed at. They share the library's set-up.
