@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "sim/analysis/lone_times.h"
 #include "sim/bounds/bounds.h"
 #include "sim/bounds/group_choice.h"
 #include "sim/core/threads.h"
@@ -46,25 +47,10 @@ std::vector<Duration> call_bounds(const TaskGraph& graph, const Network& network
   return least;
 }
 
-std::vector<Duration> task_bounds(const TaskGraph& graph, const Network& network, LibraryName library) {
-  const std::vector<Duration> calls = call_bounds(graph, network, library);
-  std::vector<double> speeds(graph.actors().size(), 1);
-  for (std::size_t actor = 0; actor < speeds.size(); ++actor) {
-    for (const Rank rank : graph.actors()[actor])
-      speeds[actor] = std::min(speeds[actor], network.topology().straggler(rank).speed);
-  }
-  std::vector<Duration> least;
-  for (const Task& task : graph.tasks()) {
-    const ActorId actor = graph.actor_of(graph.stream_of(static_cast<TaskId>(least.size())));
-    least.push_back(task.call ? calls[*task.call] * task.repeats : task.duration / speeds[actor]);
-  }
-  return least;
-}
-
 }  // namespace
 
 GraphBound graph_bound(const TaskGraph& graph, const Network& network, LibraryName library) {
-  const std::vector<Duration> least = task_bounds(graph, network, library);
+  const std::vector<Duration> least = lone_times(graph, call_bounds(graph, network, library), network.topology());
   const Lists<TaskId> followers{least.size(), [&](const auto& add) {
                                   for_each_wait(graph, [&](TaskId waiter, TaskId awaited) { add(awaited, waiter); });
                                 }};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/analysis/lone_times.h"
 #include "sim/analysis/plan/shared_arcs.h"
 #include "sim/engine/simulation.h"
 #include "sim/routing/lists.h"
@@ -90,21 +91,15 @@ class TaskPricer final : public Pricer, public Observer {
   Leg leg_{.holds_lane = true};
 };
 
-/// An actor computes at the speed of its slowest rank.
-std::vector<TaskTimes> lone_times(const TaskGraph& graph, std::span<const LoneCall* const> calls,
-                                  const Topology& topology) {
-  std::vector<double> speeds;
-  for (const std::vector<Rank>& ranks : graph.actors()) {
-    double& slowest = speeds.emplace_back(1);
-    for (const Rank rank : ranks) slowest = std::min(slowest, topology.straggler(rank).speed);
-  }
-  std::vector<TaskTimes> times(graph.tasks().size());
-  for (TaskId id = 0; id < std::ssize(times); ++id) {
-    const Task& task = graph.tasks()[id];
-    times[id].alone = task.call ? calls[*task.call]->time * task.repeats
-                                : task.duration / speeds[graph.actor_of(graph.stream_of(id))];
-  }
-  return times;
+/// With just the times that they take alone.
+std::vector<TaskTimes> unstarted_tasks(const TaskGraph& graph, std::span<const LoneCall* const> calls,
+                                       const Topology& topology) {
+  std::vector<Duration> call_times(calls.size());
+  std::ranges::transform(calls, call_times.begin(), &LoneCall::time);
+  std::vector<TaskTimes> tasks;
+  tasks.reserve(graph.tasks().size());
+  for (const Duration alone : lone_times(graph, call_times, topology)) tasks.push_back({.alone = alone});
+  return tasks;
 }
 
 }  // namespace
@@ -112,7 +107,7 @@ std::vector<TaskTimes> lone_times(const TaskGraph& graph, std::span<const LoneCa
 GraphTimes time_graph(const TaskGraph& graph, CallTimer& timer) {
   if (graph.tasks().empty()) return {};
   const std::vector<const LoneCall*> calls = timer.time_calls(graph);
-  GraphTimes times{.tasks = lone_times(graph, calls, timer.network().topology())};
+  GraphTimes times{.tasks = unstarted_tasks(graph, calls, timer.network().topology())};
 
   TaskPricer pricer{graph, shared_arcs(graph, calls, timer.network().arcs().size()), times.tasks};
   Audience audience{.observer = &pricer};
