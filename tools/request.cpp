@@ -21,6 +21,7 @@
 #include "sim/formats/nccl/files.h"
 #include "sim/formats/rank_list.h"
 #include "sim/formats/schedule_file.h"
+#include "sim/libraries/datatypes.h"
 #include "sim/report/verdict.h"
 #include "sim/schedule/collective_spelling.h"
 #include "sim/topology/kinds.h"
@@ -48,18 +49,6 @@ struct Choice {
   std::string_view name;
 };
 
-constexpr auto datatypes = std::to_array<Choice>({{"int8"},
-                                                  {"uint8"},
-                                                  {"int32"},
-                                                  {"uint32"},
-                                                  {"int64"},
-                                                  {"uint64"},
-                                                  {"half"},
-                                                  {"float"},
-                                                  {"double"},
-                                                  {"bfloat16"},
-                                                  {"f8e4m3"},
-                                                  {"f8e5m2"}});
 constexpr auto operations = std::to_array<Choice>({{"sum"}, {"prod"}, {"max"}, {"min"}, {"avg"}, {"mulsum"}});
 
 decltype(Lineup::order) read_order(const Value& value, const Topology& topology) {

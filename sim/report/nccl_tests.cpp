@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "sim/analysis/working_ranks.h"
+#include "sim/libraries/datatypes.h"
 #include "sim/report/result_parts.h"
 
 namespace collsim {
@@ -19,12 +20,6 @@ constexpr std::string_view headings =
     "#       size         count      type   redop    root     time   algbw   busbw #wrong     time   algbw   busbw "
     "#wrong\n"
     "#        (B)    (elements)                               (us)  (GB/s)  (GB/s)            (us)  (GB/s)  (GB/s)\n";
-
-Bytes size_of(std::string_view datatype) {
-  if (datatype == "double" || datatype.ends_with("64")) return 8_B;
-  if (datatype == "float" || datatype.ends_with("32")) return 4_B;
-  return datatype == "half" || datatype == "bfloat16" ? 2_B : 1_B;
-}
 
 std::string program_of(Collective collective) {
   if (collective == all_to_all) return "alltoall_perf";
@@ -69,13 +64,14 @@ std::string row_of(const RunRequest& request, const Result& result) {
   const bool adds = collective == all_reduce || collective == reduce || collective == reduce_scatter;
   const std::string unused_operation = collective == send_recv ? "sum" : "none";
   const int blocks = has_blocks(collective) ? result.ranks / result.groups : 1;
+  const Bytes element = row_named(datatypes, request.library.datatype, "datatype", {}).size;
   const double time = in_microseconds(result.time);
   const int decimals = time < 100 ? 2 : static_cast<int>(time < 10'000);
   const std::string half = fmt::format("  {:7.{}f}  {:6.2f}  {:6.2f}  {:>5}", time, decimals,
                                        in_gigabytes_per_second(result.algorithm_bandwidth),
                                        in_gigabytes_per_second(result.bus_bandwidth), "N/A");
   return fmt::format("{:12.0f}  {:12.0f}  {:>8}  {:>6}  {:6}{}{}\n", result.size.value(),
-                     std::floor(result.size / blocks / size_of(request.library.datatype)), request.library.datatype,
+                     std::floor(result.size / blocks / element), request.library.datatype,
                      adds ? request.library.operation : unused_operation, has_root(collective) ? request.root : -1,
                      half, half);
 }

@@ -6,39 +6,30 @@
 #include <cmath>
 
 #include "sim/core/names.h"
+#include "sim/libraries/datatypes.h"
 
 namespace collsim::logs {
 namespace {
 
 using enum Collective;
 
-struct Datatype {
-  std::string_view name;
-  Bytes size;
-  std::string_view usual_name = name;
-};
-
-constexpr auto datatypes = std::to_array<Datatype>({{"float", 4_B},
-                                                    {"double", 8_B},
-                                                    {"half", 2_B},
-                                                    {"bfloat16", 2_B},
-                                                    {"int8", 1_B},
-                                                    {"uint8", 1_B},
-                                                    {"int32", 4_B},
-                                                    {"uint32", 4_B},
-                                                    {"int64", 8_B},
-                                                    {"uint64", 8_B},
-                                                    {"f8e4m3", 1_B},
-                                                    {"f8e5m2", 1_B},
-                                                    {"fp8_e4m3", 1_B, "f8e4m3"},
-                                                    {"fp8_e5m2", 1_B, "f8e5m2"},
-                                                    {"char", 1_B, "int8"},
-                                                    {"int", 4_B, "int32"}});
+/// What other benchmarks, and other versions, call some of the `datatypes`.
+constexpr auto datatype_aliases = std::to_array<Named<std::string_view>>(
+    {{"fp8_e4m3", "f8e4m3"}, {"fp8_e5m2", "f8e5m2"}, {"char", "int8"}, {"int", "int32"}});
 constexpr auto operations = std::to_array<std::string_view>({"sum", "prod", "max", "min", "avg", "mulsum", "none"});
 
 /// Bandwidths are printed with two decimals.
 constexpr double rounding = 0.0051;
 constexpr double most_ranks = 1 << 30;
+
+/// Null if the word names none.
+const Datatype* datatype_named(std::string_view word) {
+  for (const auto& alias : datatype_aliases) {
+    if (same_name(alias.name, word)) word = alias.value;
+  }
+  const auto* type = std::ranges::find_if(datatypes, [&](const Datatype& one) { return same_name(one.name, word); });
+  return type != datatypes.end() ? type : nullptr;
+}
 
 /// The number that the word starts with, and the rest of it.
 std::optional<std::pair<double, std::string_view>> leading_number(std::string_view word) {
@@ -129,12 +120,10 @@ std::optional<Row> start_row(Words words) {
     const std::optional<double> count = whole_number_of(words[place - 1]);
     const std::optional<double> size = count ? whole_number_of(words[place - 2]) : std::nullopt;
     if (!size) continue;
-    const auto* type =
-        std::ranges::find_if(datatypes, [&](const Datatype& one) { return same_name(one.name, words[place]); });
-    if (type == datatypes.end()) continue;
-    Row row{.size = Bytes{*size},
-            .blocks = *count > 0 ? Bytes{*size} / (type->size * *count) : 0,
-            .datatype = type->usual_name};
+    const Datatype* type = datatype_named(words[place]);
+    if (type == nullptr) continue;
+    Row row{
+        .size = Bytes{*size}, .blocks = *count > 0 ? Bytes{*size} / (type->size * *count) : 0, .datatype = type->name};
     read_rest(words.subspan(place + 1), row);
     return row;
   }
