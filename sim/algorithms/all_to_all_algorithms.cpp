@@ -1,7 +1,5 @@
 #include "sim/algorithms/all_to_all_algorithms.h"
 
-#include <unordered_map>
-
 #include "sim/algorithms/patterns/all_to_all.h"
 #include "sim/algorithms/planning/layout.h"
 
@@ -15,22 +13,11 @@ Plan placed(const Job& job, const Pattern& pattern, const std::vector<Rank>& ran
   return plan;
 }
 
-SizeMatrix in_order_of(const std::vector<Rank>& ranks, const Job& job) {
-  std::unordered_map<Rank, int> positions;
-  for (int position = 0; position < job.size(); ++position) positions[job.group[position]] = position;
-  SizeMatrix matrix{job.size()};
-  for (const Rank from : ranks) {
-    const int row = positions[from];
-    for (const Rank to : ranks) matrix.sizes.push_back(job.matrix->at(row, positions[to]));
-  }
-  return matrix;
-}
-
 }  // namespace
 
 Plan on_ranks_with_sizes(const Job& job, const std::vector<Rank>& ranks,
                          const std::function<Pattern(const SizeMatrix*)>& pattern_for) {
-  const SizeMatrix sizes = job.matrix != nullptr ? in_order_of(ranks, job) : SizeMatrix{};
+  const SizeMatrix sizes = job.matrix != nullptr ? job.matrix_in_order_of(ranks) : SizeMatrix{};
   return placed(job, pattern_for(job.matrix != nullptr ? &sizes : nullptr), ranks);
 }
 

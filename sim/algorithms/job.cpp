@@ -1,6 +1,7 @@
 #include "sim/algorithms/job.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "sim/schedule/builder.h"
 
@@ -10,6 +11,17 @@ std::vector<Rank> Job::from_root() const {
   std::vector<Rank> ranks(group.size());
   std::rotate_copy(group.begin(), group.begin() + root, group.end(), ranks.begin());
   return ranks;
+}
+
+SizeMatrix Job::matrix_in_order_of(std::span<const Rank> ranks) const {
+  std::unordered_map<Rank, int> positions;
+  for (int position = 0; position < size(); ++position) positions[group[position]] = position;
+  SizeMatrix reordered{size()};
+  for (const Rank from : ranks) {
+    const int row = positions[from];
+    for (const Rank to : ranks) reordered.sizes.push_back(matrix->at(row, positions[to]));
+  }
+  return reordered;
 }
 
 Plan on_channels(const Pattern& pattern, std::vector<Channel> channels) {

@@ -23,6 +23,8 @@ struct Job {
   int size() const { return static_cast<int>(group.size()); }
   /// The group, turned so that the root comes first.
   std::vector<Rank> from_root() const;
+  /// `ranks` are the group in another order. There must be a matrix.
+  SizeMatrix matrix_in_order_of(std::span<const Rank> ranks) const;
 };
 
 /// One plan serves every size.

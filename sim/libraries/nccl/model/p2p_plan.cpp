@@ -84,13 +84,10 @@ Send scatter_send(const Batch& batch) {
 /// For each pair of members, in bytes of the matrix.
 std::optional<Expr> uneven_sizes(const Job& job, const std::vector<Rank>& ranks) {
   if (job.matrix == nullptr) return std::nullopt;
-  std::unordered_map<Rank, int> positions;
-  for (int position = 0; position < job.size(); ++position) positions[job.group[position]] = position;
-  std::vector<std::int64_t> cells;
-  for (const Rank from : ranks) {
-    for (const Rank to : ranks)
-      cells.push_back(static_cast<std::int64_t>(job.matrix->at(positions[from], positions[to]).value()));
-  }
+  const SizeMatrix matrix = job.matrix_in_order_of(ranks);
+  std::vector<std::int64_t> cells(matrix.sizes.size());
+  std::ranges::transform(matrix.sizes, cells.begin(),
+                         [](Bytes size) { return static_cast<std::int64_t>(size.value()); });
   return Table{std::move(cells)}[self * job.size() + peer];
 }
 
