@@ -66,10 +66,7 @@ void add_curve(const Trial& trial, std::span<const Unknown> unknowns, std::deque
 
 std::vector<double> errors_at(std::span<const Unknown> unknowns, Curve& curve) {
   set_constants(unknowns, curve);
-  std::vector<double> errors;
-  for (const Duration time : curve.estimate(evenly_spread(curve.measured().size(), curve.measured().size())))
-    errors.push_back(std::log(time / curve.measured()[errors.size()]));
-  return errors;
+  return curve.errors_at(curve.all_points());
 }
 
 double loss_at(std::span<const Unknown> unknowns, std::span<Curve* const> curves) {

@@ -14,7 +14,7 @@ constexpr double step = -0.05;
 
 /// How each point's time changes with each unknown, both as logarithms.
 Eigen::MatrixXd slopes_of(std::span<const Unknown> unknowns, Curve& curve) {
-  const std::vector<int> all = evenly_spread(curve.measured().size(), curve.measured().size());
+  const std::vector<int> all = curve.all_points();
   const std::vector<Duration> times = curve.estimate(all);
   Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(std::ssize(all), std::ssize(unknowns));
   for (int column = 0; column < slopes.cols(); ++column) {

@@ -1,6 +1,8 @@
 #include "sim/analysis/fit/curve.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "sim/analysis/field.h"
@@ -28,6 +30,12 @@ Curve::Curve(Topology topology, RunRequest request, std::vector<Duration> measur
 
 Span Curve::span() const { return study_.recipes(1_B).front().span; }
 
+std::vector<int> Curve::all_points() const {
+  std::vector<int> points(measured_.size());
+  std::iota(points.begin(), points.end(), 0);
+  return points;
+}
+
 std::vector<Duration> Curve::estimate(std::span<const int> points) const {
   const Field field = field_of(study_, request_.algorithm);
   std::vector<Duration> times;
@@ -36,6 +44,12 @@ std::vector<Duration> Curve::estimate(std::span<const int> points) const {
     for (const auto& contender : field.contenders) best = std::min(best, contender->rough_time(request_.sizes[point]));
   }
   return times;
+}
+
+std::vector<double> Curve::errors_at(std::span<const int> points) const {
+  std::vector<double> errors;
+  for (const Duration time : estimate(points)) errors.push_back(std::log(time / measured_[points[errors.size()]]));
+  return errors;
 }
 
 std::vector<Result> Curve::predict() const {

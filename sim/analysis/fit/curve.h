@@ -24,8 +24,12 @@ class Curve {
   Span span() const;
 
   void set_constant(const std::string& name, double value) { topology_.constants[name].value = value; }
+  /// The places of all its sizes.
+  std::vector<int> all_points() const;
   /// Rough times at some of its sizes, given by their places.
   std::vector<Duration> estimate(std::span<const int> points) const;
+  /// Of those times: log(estimated / measured).
+  std::vector<double> errors_at(std::span<const int> points) const;
   std::vector<Result> predict() const;
 
   double weight = 1;  ///< Of each point, in a fit.

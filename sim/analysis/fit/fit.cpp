@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include <spdlog/spdlog.h>
@@ -54,24 +53,11 @@ double offset_of(const Unknown& unknown) {
   return on_solvers_scale(unknown, unknown.value) - on_solvers_scale(unknown, unknown.expected);
 }
 
-std::vector<int> all_points(const Curve& curve) {
-  std::vector<int> points(curve.measured().size());
-  std::iota(points.begin(), points.end(), 0);
-  return points;
-}
-
-std::vector<double> errors_of(const Curve& curve, std::span<const int> points) {
-  std::vector<double> errors;
-  for (const Duration time : curve.estimate(points))
-    errors.push_back(std::log(time / curve.measured()[points[errors.size()]]));
-  return errors;
-}
-
 void find_column(const Unknown& unknown, std::size_t column, Curve& curve, std::span<Misfit> misfits) {
-  std::vector<int>& points = curve.points_moved_by.try_emplace(unknown.constant, all_points(curve)).first->second;
+  std::vector<int>& points = curve.points_moved_by.try_emplace(unknown.constant, curve.all_points()).first->second;
   if (points.empty()) return;
   curve.set_constant(unknown.constant, moved_by(unknown, difference_step).value);
-  const std::vector<double> errors = errors_of(curve, points);
+  const std::vector<double> errors = curve.errors_at(points);
   curve.set_constant(unknown.constant, unknown.value);
   for (std::size_t place = 0; place < points.size(); ++place)
     misfits[points[place]].slopes[column] = (errors[place] - misfits[points[place]].error) / difference_step;
@@ -95,9 +81,9 @@ class Misfits {
   /// Gives the loss.
   double find_errors(std::span<const Unknown> unknowns) {
     for_each_curve([&](Curve& curve, std::span<Misfit> own) {
-      const std::vector<int> points = all_points(curve);
+      const std::vector<int> points = curve.all_points();
       set_constants(unknowns, curve);
-      const std::vector<double> errors = errors_of(curve, points);
+      const std::vector<double> errors = curve.errors_at(points);
       for (const int point : points) own[point].error = errors[point];
     });
     double loss = 0;
