@@ -223,5 +223,13 @@ TEST(Fit, RecoversTheConstantsThatMadeTheTimesDespiteAnOutlier) {
   EXPECT_THAT(Duration{found[2].value}, IsCloseTo(6_us));  // The times say nothing of it.
 }
 
+TEST(Fit, StopsWhenItIsToldTo) {
+  Progress progress;
+  Curve curve{h100(), {.sizes = {1_MiB}, .options = {.progress = &progress}}, {100_us}};
+  const std::array curves{&curve};
+  progress.stop();
+  EXPECT_THROW(fit(curves, unknowns_of(curves)), Interrupted);
+}
+
 }  // namespace
 }  // namespace collsim

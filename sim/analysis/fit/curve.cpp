@@ -13,7 +13,10 @@ namespace {
 
 /// A fit runs each simulation hundreds of times, so even short ones are worth folding.
 RunRequest in_a_hurry(RunRequest request) {
-  request.options = {.seed = request.options.seed, .is_quiet = true, .least_transfers_cut_short = 1000};
+  request.options = {.seed = request.options.seed,
+                     .progress = request.options.progress,
+                     .is_quiet = true,
+                     .least_transfers_cut_short = 1000};
   return request;
 }
 
