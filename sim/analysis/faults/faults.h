@@ -9,9 +9,6 @@
 
 namespace collsim {
 
-/// A SuperPOD of 320 nodes has about 33,000.
-inline constexpr std::int64_t most_failures = 50'000;
-
 struct FaultOptions {
   LinkLoss link_loss = LinkLoss::whole;
   /// If simulating every failure comes to fewer transfers than this, none borrows another's times.

@@ -1,0 +1,57 @@
+#include "sim/analysis/faults/effort.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include <fmt/core.h>
+
+namespace collsim {
+namespace {
+
+/// A SuperPOD of 320 nodes has about 33,000.
+constexpr std::int64_t most_failures = 50'000;
+
+/// What a failure costs is counted in transfers. Beyond this many, the engine's shortcuts take over.
+constexpr std::int64_t most_transfers_counted = 5'000'000;
+/// Routing, planning and bounds take as long for a link as so many transfers do.
+constexpr std::int64_t transfers_for_a_link = 20;
+/// About an hour on one core.
+constexpr std::int64_t most_transfers = 5'000'000'000;
+
+constexpr std::string_view way_out = "try fewer nodes, or single failures with `collsim run --cut`";
+
+}  // namespace
+
+std::int64_t routing_work(const Topology& topology) { return transfers_for_a_link * std::ssize(topology.links); }
+
+std::int64_t simulation_work(const Baseline& baseline, std::size_t failures) {
+  const std::int64_t of_one =
+      std::min(baseline.result().transfers, most_transfers_counted) + routing_work(baseline.topology());
+  return static_cast<std::int64_t>(failures) * of_one * baseline.options().surroundings.trials;
+}
+
+/// A failure inside a node may borrow all its figures, but any other is at least routed.
+void require_manageable(std::span<const Failure> failures, const Topology& topology) {
+  if (failures.empty()) throw InputError{fmt::format("'{}' has no link, NIC or switch that can fail", topology.name)};
+  if (std::ssize(failures) > most_failures) {
+    throw InputError{fmt::format("'{}' has {} links, NICs and switches that can fail; the limit is {}; {}",
+                                 topology.name, failures.size(), most_failures, way_out)};
+  }
+  const std::int64_t outside = std::ranges::count_if(failures, [&](const Failure& failure) {
+    return !topology.devices[failure.device].node && !topology.devices[failure.other_end.value_or(failure.device)].node;
+  });
+  if (const std::int64_t most = most_transfers / routing_work(topology); outside > most) {
+    throw InputError{fmt::format(
+        "'{}' has {} links and switches outside its nodes that can fail; with {} links, the limit is {}; {}",
+        topology.name, outside, topology.links.size(), most, way_out)};
+  }
+}
+
+void require_few_simulations(const Baseline& baseline, std::size_t failures) {
+  if (const std::int64_t work = simulation_work(baseline, failures); work > most_transfers) {
+    throw InputError{fmt::format("{} failures need a simulation each, of {} transfers in all; the limit is {}; {}",
+                                 failures, work, most_transfers, way_out)};
+  }
+}
+
+}  // namespace collsim
