@@ -6,6 +6,7 @@
 #include "sim/core/quantity_text.h"
 #include "sim/report/logged_runs.h"
 #include "sim/report/result_parts.h"
+#include "sim/report/table_cells.h"
 #include "sim/report/text_table.h"
 #include "sim/report/topology_report.h"
 
@@ -58,10 +59,8 @@ std::string heading_of(const Trial& trial) {
   if (trial.log.library == LibraryName::nccl) facts.emplace_back(name_of(launch_modes, library.launch));
   if (!library.version.empty()) facts.push_back("version " + library.version);
   facts.insert(facts.end(), library.environment.begin(), library.environment.end());
-  std::string text = comment_line(place_text(trial)) + comment_line(job_text(trial) + " of " + trial.topology->name) +
-                     wrapped(fmt::to_string(fmt::join(facts, ", ")), "# ");
-  for (const std::string& line : describe_faults(summarise(*trial.topology))) text += comment_line(line);
-  return text;
+  return comment_line(place_text(trial)) + comment_line(job_text(trial) + " of " + trial.topology->name) +
+         wrapped(fmt::to_string(fmt::join(facts, ", ")), "# ") + fault_comments(*trial.topology);
 }
 
 std::string table_of(const CheckedRun& run) {
@@ -73,16 +72,14 @@ std::string table_of(const CheckedRun& run) {
     const Duration measured = run.trial.measured[place];
     const NormalRange range = normal_range(expected);
     const auto change = [&](Duration time) { return fmt::format("{:+.0f}", 100 * (time / expected.time - 1)); };
-    const auto decimal = [](double number) { return fmt::format("{:.2f}", number); };
-    const double busbw = in_gigabytes_per_second(expected.bus_bandwidth);
     std::vector<std::string> cells{"",
                                    json_of(expected.size).dump(),
-                                   decimal(in_microseconds(measured)),
-                                   decimal(in_microseconds(expected.time)),
+                                   microseconds_cell(measured),
+                                   microseconds_cell(expected.time),
                                    change(measured),
                                    change(range.least) + ".." + change(range.most),
-                                   decimal(busbw * (expected.time / measured)),
-                                   decimal(busbw)};
+                                   rate_cell(expected.bus_bandwidth * (expected.time / measured)),
+                                   rate_cell(expected.bus_bandwidth)};
     if (measured > range.most) cells.emplace_back("slow");
     if (measured < range.least) cells.emplace_back("fast");
     table.add_row(std::move(cells));

@@ -62,7 +62,7 @@ std::string preamble(const Topology& topology, std::span<const Result> results) 
                   counted(first.ranks, "rank"), first.groups > 1 ? " in " + counted(first.groups, "group") : "",
                   first.library, name_of(routings, topology.routing),
                   is_traffic(first) || first.likely ? "" : ", " + counted(first.channels, "channel"));
-  for (const std::string& line : describe_faults(summarise(topology))) text += comment_line(line);
+  text += fault_comments(topology);
 
   if (first.spread) text += fmt::format("# each time is the median of {} trials\n", first.spread->trials);
 

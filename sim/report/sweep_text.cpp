@@ -209,7 +209,7 @@ std::string sweep_text(const Json& records, std::size_t designs, const Wishes& w
   const Records shown = fastest_of_each_design(records);
   std::string text =
       preamble_of(shown, designs, shown.size() < records.size(), wishes) + table_of(shown, columns_of(shown, records));
-  for (const std::string& note : notes) text += wrapped(on_one_line(note), "# ");
+  for (const std::string& note : notes) text += wrapped(note, "# ");
   return text + verdicts_of(shown, wishes);
 }
 

@@ -3,9 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include <fmt/core.h>
 
+#include "sim/core/escaping.h"
 #include "sim/core/quantity_text.h"
 #include "sim/report/records.h"
 #include "sim/report/text_table.h"
@@ -113,21 +115,6 @@ std::string sections(const Findings& findings) {
   return text;
 }
 
-}  // namespace
-
-std::string report_topology(const Topology& topology, const Findings& findings, Format format) {
-  const TopologySummary summary = summarise(topology);
-  if (format == Format::json) return json_document({{"topology", full_record(topology, summary, findings)}});
-  if (format == Format::csv) return csv_document(Json::array({flat_record(topology, summary)}));
-
-  std::string text = overview(topology, summary, findings);
-  if (!summary.link_groups.empty()) text += '\n' + tiers(summary);
-  const std::vector<std::string> faults = describe_faults(summary);
-  if (!faults.empty()) text += '\n';
-  for (const std::string& line : faults) text += line + '\n';
-  return text + sections(findings);
-}
-
 std::vector<std::string> describe_faults(const TopologySummary& summary) {
   std::vector<std::string> degraded;
   degraded.reserve(summary.degraded.size());
@@ -144,6 +131,27 @@ std::vector<std::string> describe_faults(const TopologySummary& summary) {
   add("late", summary.other_faults.late);
   add("slow", summary.other_faults.slow);
   return lines;
+}
+
+}  // namespace
+
+std::string report_topology(const Topology& topology, const Findings& findings, Format format) {
+  const TopologySummary summary = summarise(topology);
+  if (format == Format::json) return json_document({{"topology", full_record(topology, summary, findings)}});
+  if (format == Format::csv) return csv_document(Json::array({flat_record(topology, summary)}));
+
+  std::string text = overview(topology, summary, findings);
+  if (!summary.link_groups.empty()) text += '\n' + tiers(summary);
+  const std::vector<std::string> faults = describe_faults(summary);
+  if (!faults.empty()) text += '\n';
+  for (const std::string& line : faults) text += line + '\n';
+  return text + sections(findings);
+}
+
+std::string fault_comments(const Topology& topology) {
+  std::string text;
+  for (const std::string& line : describe_faults(summarise(topology))) text += comment_line(line);
+  return text;
 }
 
 }  // namespace collsim

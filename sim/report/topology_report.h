@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "sim/report/format.h"
 #include "sim/topology/findings.h"
@@ -15,7 +14,7 @@ namespace collsim {
 /// counts.
 std::string report_topology(const Topology& topology, const Findings& findings, Format format);
 
-/// A line for each kind of fault that there is, such as "cut: leaf0, leaf1".
-std::vector<std::string> describe_faults(const TopologySummary& summary);
+/// A line for each kind of fault that there is, such as "# cut: leaf0, leaf1".
+std::string fault_comments(const Topology& topology);
 
 }  // namespace collsim

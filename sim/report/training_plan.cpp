@@ -104,7 +104,7 @@ std::string text_of(const Topology& topology, const TrainingPlan& plan) {
   const bool has_jobs = first.alone.has_value();
   std::string text = comment_line(topology.name + ", " +
                                   (has_jobs ? counted(std::ssize(plan.results), "job") + " at once" : title(first)));
-  for (const std::string& line : describe_faults(summarise(topology))) text += comment_line(line);
+  text += fault_comments(topology);
   if (plan.layouts_that_fit > 0) {
     text += fmt::format("# of {} that fit, the most promising {} simulated\n", counted(plan.layouts_that_fit, "layout"),
                         plan.layouts_simulated == 1 ? "was" : fmt::format("{} were", plan.layouts_simulated));

@@ -43,8 +43,6 @@ class Atlas {
 
   const std::vector<Item>& items() const { return items_; }
   const std::vector<Bundle>& bundles() const { return bundles_; }
-  /// The device's own, or the group that hides it.
-  int item_of(DeviceId device) const { return item_of_[device]; }
   /// Twice the bundle's index, and one more from `b` to `a`. None inside an item.
   std::optional<int> way_of(DeviceId from, DeviceId to) const;
 
@@ -54,7 +52,7 @@ class Atlas {
   bool bundle_links(const Topology& topology);
 
   std::vector<Item> items_;
-  std::vector<int> item_of_;
+  std::vector<int> item_of_;  // For each device: its own, or the group that hides it.
   std::vector<Bundle> bundles_;
   std::unordered_map<std::uint64_t, int> bundle_of_;  // By its two items.
 };
