@@ -17,10 +17,25 @@ bool is_varied(const Json& records, std::string_view key) {
   return std::ranges::any_of(varied, [&](const auto& entry) { return same_name(entry.first, key); });
 }
 
-bool any_uses(std::span<const DesignOutcome> outcomes, const std::string& fabric) {
-  return std::ranges::any_of(outcomes, [&](const DesignOutcome& outcome) {
-    return !outcome.report.empty() && std::ranges::count(outcome.inventory, fabric, &Lot::fabric) > 0;
-  });
+/// Of the designs that work and have this fabric.
+std::set<Routing> routings_on(const std::string& fabric, std::span<const DesignOutcome> outcomes) {
+  std::set<Routing> routings;
+  for (const DesignOutcome& outcome : outcomes) {
+    if (!outcome.report.empty() && std::ranges::count(outcome.inventory, fabric, &Lot::fabric) > 0)
+      routings.insert(outcome.routing);
+  }
+  return routings;
+}
+
+void add_note_on_roce(std::span<const DesignOutcome> outcomes, std::vector<std::string>& notes) {
+  const std::set<Routing> on_roce = routings_on("roce", outcomes);
+  if (on_roce.empty() || routings_on("infiniband", outcomes).empty()) return;
+  notes.emplace_back(
+      on_roce.contains(Routing::ecmp)
+          ? "RoCE differs from InfiniBand here only in latency and any routing that you set, as congestion control is "
+            "not modelled."
+          : "RoCE differs from InfiniBand here only in latency, as congestion control is not modelled. If its switches "
+            "spread flows by a hash, try routing=ecmp.");
 }
 
 /// "10 switches", or over designs that differ, "10 to 48 switches".
@@ -80,11 +95,7 @@ std::vector<std::string> notes_on(const Json& records, std::span<const DesignOut
   add_left_out(records, outcomes, notes);
   if (differs_by_design(records, "global_batch"))
     notes.emplace_back("The batches differ, so compare tokens a second and not steps, or set global_batch.");
-  if (any_uses(outcomes, "roce") && any_uses(outcomes, "infiniband")) {
-    notes.emplace_back(
-        "RoCE differs from InfiniBand here only in latency, as congestion control is not modelled. If its switches "
-        "spread flows by a hash, try routing=ecmp.");
-  }
+  add_note_on_roce(outcomes, notes);
   return notes;
 }
 

@@ -89,6 +89,13 @@ class Varying(SweepTest):
         self.assertIn("routing=ecmp", self.output(*sweep, "--vary=fabric=infiniband,roce"))
         self.assertEqual(self.answer(*sweep, "--set=fabric=roce", "--vary=nics=4,8")["notes"], [])
 
+    def test_roce_that_has_ecmp_is_not_told_to_try_it(self) -> None:
+        for routing in ("--set=routing=ecmp", "--vary=routing=destination,ecmp"):
+            [note] = self.answer("run", "dgx-h100", "--set=nodes=2", *RING, "--vary=fabric=infiniband,roce",
+                                 routing)["notes"]
+            self.assertIn("congestion control", note)
+            self.assertNotIn("ecmp", note)
+
     def test_bad_input_is_refused(self) -> None:
         many = ",".join(map(str, range(1, 301)))
         os.mkfifo(self.folder / "pipe")

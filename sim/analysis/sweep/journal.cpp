@@ -16,7 +16,7 @@
 namespace collsim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lot, item, type, count, fabric)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DesignOutcome, inventory, report, failure)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DesignOutcome, inventory, routing, report, failure)
 
 namespace {
 

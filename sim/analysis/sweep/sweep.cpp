@@ -22,6 +22,7 @@ DesignOutcome outcome_of(const Design& design, const Question& question) {
   try {
     const Topology topology = question.build(design);
     outcome.inventory = inventory_of(topology);
+    outcome.routing = topology.routing;
     outcome.report = question.prepare(design, topology)();
   } catch (const Interrupted&) {
     throw;
