@@ -11,7 +11,8 @@ NetworkPricer::NetworkPricer(const Network& network, const Schedule& schedule, S
     : network_{network},
       schedule_{schedule},
       cost_{network.topology().cost},
-      router_{network, schedule.groups(), seed, routing} {
+      router_{network, schedule.groups(), seed, routing},
+      relays_where_cut_{schedule.relays_where_cut} {
   const Topology& topology = network.topology();
   for (const Arc& arc : network.arcs()) capacities_.push_back(arc.capacity);
   for (Rank rank = 0; cost_.reduce_rate < Bandwidth::infinite() && rank < topology.rank_count; ++rank)

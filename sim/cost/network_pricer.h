@@ -65,7 +65,7 @@ class NetworkPricer final : public Pricer {
   std::vector<Stage> stages_;
   Path path_;
   Leg leg_;
-  bool relays_where_cut_ = false;
+  bool relays_where_cut_;
 };
 
 }  // namespace collsim

@@ -43,6 +43,8 @@ struct CallCost {
 struct Schedule {
   std::vector<Part> parts;
   CallCost call;
+  /// It was made before links were lost, so a library's transfer whose own way is cut goes through other ranks.
+  bool relays_where_cut = false;
 
   /// Those that take part, in order.
   std::vector<Rank> ranks() const;

@@ -5,35 +5,12 @@
 
 #include "sim/analysis/field.h"
 #include "sim/analysis/run.h"
-#include "sim/cost/carrier.h"
 #include "sim/routing/groups.h"
 #include "sim/routing/width_forest.h"
 #include "sim/synthesis/synthesizer.h"
 
 namespace collsim {
 namespace {
-
-/// A library's costs, with leave to go through other ranks where its own way is gone.
-class Relaying final : public Carrier {
- public:
-  explicit Relaying(std::shared_ptr<const Carrier> carrier) : carrier_{std::move(carrier)} {}
-
-  int workers() const override { return carrier_->workers(); }
-  double efficiency(LinkKind kind, bool in_switches) const override { return carrier_->efficiency(kind, in_switches); }
-  void add_stages(const Crossing& crossing, std::vector<Stage>& stages) const override {
-    carrier_->add_stages(crossing, stages);
-  }
-
- private:
-  std::shared_ptr<const Carrier> carrier_;
-};
-
-Schedule with_relays(Schedule schedule) {
-  for (Part& part : schedule.parts) {
-    if (part.carrier) part.carrier = std::make_shared<const Relaying>(part.carrier);
-  }
-  return schedule;
-}
 
 RunRequest quietly(RunRequest request) {
   request.options.is_quiet = true;
@@ -67,8 +44,7 @@ Aftermath Baseline::simulate(const Failure& failure) const {
     aftermath.obstacle = refusal.what();
     return aftermath;
   }
-  aftermath.rerouted = time_on(network, schedule_);
-  if (!aftermath.rerouted) aftermath.rerouted = time_on(network, with_relays(schedule_));
+  aftermath.rerouted = time_rerouted(network);
   return aftermath;
 }
 
@@ -87,7 +63,9 @@ std::optional<Colour> Baseline::footprints_after(const Failure& failure) const {
   }
 }
 
-std::optional<Duration> Baseline::time_on(const Network& network, Schedule schedule) const {
+std::optional<Duration> Baseline::time_rerouted(const Network& network) const {
+  Schedule schedule = schedule_;
+  schedule.relays_where_cut = true;
   const Scale scale{study_.data_in(result_.size).value(), result_.chunks};
   try {
     const Engine engine{network, std::move(schedule), options().for_engine()};

@@ -39,7 +39,7 @@ class Baseline {
   std::optional<Colour> footprints_after(const Failure& failure) const;
 
  private:
-  std::optional<Duration> time_on(const Network& network, Schedule schedule) const;
+  std::optional<Duration> time_rerouted(const Network& network) const;
   std::vector<Rank> stranded_on(const Network& network) const;
 
   Result result_;
