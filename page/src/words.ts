@@ -14,7 +14,9 @@ function scaled(value: number, base: number, units: string[], digits: number): s
   return `${number(value, digits)}\u00a0${units[unit]}`;
 }
 
-export const size = (bytes: number): string => scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], 4);
+export const preciseSize = (bytes: number, digits: number): string =>
+  scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"], digits);
+export const size = (bytes: number): string => preciseSize(bytes, 4);
 export const preciseTime = (us: number, digits: number): string =>
   us === 0 ? "0" : scaled(us * 1000, 1000, ["ns", "µs", "ms", "s"], digits);
 export const time = (us: number): string => preciseTime(us, 4);

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { figure, finish, folder, savedSvg, scrubTo, withPage } from "./browser";
+import { collsim, figure, finish, folder, savedSvg, scrubTo, withPage } from "./browser";
 import { verifiedSteps } from "./reference";
 
 const oneSwitch = "fat-tree --set leaves=1 --set ranks_per_leaf=8";
@@ -105,6 +105,14 @@ await test("two algorithms run on one clock, which plays and pauses", () =>
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     assert.equal(await text(page, "output"), paused);
   }));
+
+await test("a comparison says where the winner changes, as its table does", async () => {
+  const words = "compare ascend-910b-cut --library ideal --algorithm ring,multi-ring,one-shot";
+  const crossings = collsim(words).stdout.match(/^.* overtakes .*$/gm);
+  await withPage(words, async (page) =>
+    assert.equal((await text(page, "p")).replace(/\s/g, " "), crossings?.join(" ")),
+  );
+});
 
 await test("a group opens on a click, and a link shows its figures", () =>
   withPage("run fat-tree --set leaves=4 --algorithm ring --size 1M --degrade leaf0:spine0=0.5", async (page) => {

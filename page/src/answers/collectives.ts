@@ -1,9 +1,9 @@
 // The answers of run, compare, synthesize and replay.
-import { groups } from "d3-array";
+import { groups, pairs } from "d3-array";
 import { barChart } from "../charts/bars";
 import type { Answer, Result } from "../data";
 import { add, say, write, type Block } from "../dom";
-import { counted, rate, size, time } from "../words";
+import { counted, preciseSize, rate, size, time } from "../words";
 import { boundBar, headline, largest, nearnessOf, placeOf, subjectOf, timingCharts } from "./timings";
 
 export function sayCosts(page: Block, results: Result[]): void {
@@ -29,8 +29,16 @@ export function showRun(page: Block, answer: Answer): void {
 }
 
 interface Comparison extends Answer {
-  winners: { algorithm: string; from_bytes: number; to_bytes: number }[];
+  winners: { algorithm: string; from_bytes: number; to_bytes: number; crossing_bytes?: number }[];
   left_out: { algorithm: string; reason: string }[];
+}
+
+/** Between the sizes that were simulated, so two digits are all that is known. */
+function sayCrossings(page: Block, { winners }: Comparison): void {
+  const sentences = pairs(winners).flatMap(([before, { algorithm, crossing_bytes }]) =>
+    crossing_bytes ? [`${algorithm} overtakes ${before.algorithm} near ${preciseSize(crossing_bytes, 2)}.`] : [],
+  );
+  if (sentences.length > 0) say(page, sentences.join(" "));
 }
 
 export function showComparison(page: Block, answer: Comparison): void {
@@ -40,6 +48,7 @@ export function showComparison(page: Block, answer: Comparison): void {
   });
   const [first] = answer.results;
   headline(page, `For ${first.collective} on ${placeOf(answer, first)}, ${new Intl.ListFormat("en").format(wins)}.`);
+  sayCrossings(page, answer);
   sayCosts(page, answer.results);
   timingCharts(page, answer.results);
   for (const [reason, alike] of groups(answer.left_out, (one) => one.reason)) {
