@@ -196,6 +196,17 @@ await test("designs that differ by a few percent stand well apart", () =>
     assert.ok(Math.abs(Number(first) - Number(second)) > 300);
   }));
 
+await test("prices with no currency are just a cost", async () => {
+  const path = join(folder, "prices.yaml");
+  writeFileSync(path, "gpu: 1\nnic: 1\n");
+  await withPage(
+    "run dgx-h100 --set nodes=2 --size 1M --vary nics=4,8",
+    async (page) =>
+      assert.equal(await figure(page, "Cost against speed").getByText("cost", { exact: true }).count(), 1),
+    `--prices=${path}`,
+  );
+});
+
 await test("the page of two offers has what a payer asks for, in the open", () =>
   withPage(
     "plan dgx-h100,dgx-b200 llama-3.1-8b --set tp=2 --set pp=2 --prices examples/prices.yaml --target days=9000",

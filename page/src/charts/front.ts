@@ -46,7 +46,7 @@ export function frontChart(parent: Block, title: string, designs: Design[], curr
   const x = scaleLinear(spanOf(designs.map((design) => design.cost)), [70, width - 30]).nice();
   const y = scaleLinear(spanOf(designs.map((design) => design.speed)), [height - 46, 28]).nice();
   drawAxes(layer, { scale: x, ticks: x.ticks(8), format: tickText }, { scale: y, ticks: y.ticks(6), format: tickText });
-  label(layer, `cost (${currency})`, width / 2, height - 10, "middle muted");
+  label(layer, currency ? `cost (${currency})` : "cost", width / 2, height - 10, "middle muted");
   label(layer, unit, 70, 12, "left muted");
   legend.draw(layer, 64, height);
 
