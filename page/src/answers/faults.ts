@@ -67,7 +67,6 @@ export function showFailures(page: Block, answer: Ranking, { counts }: PageData)
       },
       ...rows.map(([, alike]) => {
         const [{ time_us, slowdown, algorithm }] = alike;
-
         return {
           name: andAlike(alike),
           values: [time_us],

@@ -24,7 +24,7 @@ export function nearnessOf({ time_us, bound_us }: Result): string {
 export const headline = (page: Block, text: string): Block => add(page, "h1").text(text);
 
 /** The same call, had it taken `us`. */
-export const rateAt = (result: Result, us: number): number => (result.busbw_GBps * result.time_us) / us;
+const rateAt = (result: Result, us: number): number => (result.busbw_GBps * result.time_us) / us;
 
 /** At each size, the result with the lowest bound: one that works in the switches may have a lower one. */
 const lowestBounds = <Row extends Result>(results: Row[]): Row[] =>

@@ -1,7 +1,8 @@
 // Bars, each a stack of parts.
 import { max, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
-import { draw, Figure, label, onHover, type Block } from "../dom";
+import { draw, label, onHover, type Block } from "../dom";
+import { Figure } from "../figure";
 import { inkOn, seriesColour } from "../palette";
 import { clipped, percent } from "../words";
 import { Legend, swatch } from "./frame";

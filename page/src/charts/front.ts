@@ -2,7 +2,8 @@
 import { max, min, sort } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { curveStepAfter, line } from "d3-shape";
-import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
+import { draw, label, onHover, type Block, type Layer } from "../dom";
+import { Figure } from "../figure";
 import { seriesColour } from "../palette";
 import { clipped, number } from "../words";
 import { drawAxes, Legend } from "./frame";

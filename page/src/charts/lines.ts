@@ -2,7 +2,8 @@
 import { extent, range, sort, ticks } from "d3-array";
 import { scaleLog } from "d3-scale";
 import { area, line, symbol, symbolsFill } from "d3-shape";
-import { draw, Figure, onHover, type Block, type Layer } from "../dom";
+import { draw, onHover, type Block, type Layer } from "../dom";
+import { Figure } from "../figure";
 import { colourCount, seriesColour } from "../palette";
 import { size } from "../words";
 import { drawAxes, Legend, swatch, type Axis } from "./frame";

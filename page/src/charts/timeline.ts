@@ -2,7 +2,8 @@
 import { sort } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { pointer } from "d3-selection";
-import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
+import { draw, label, onHover, type Block, type Layer } from "../dom";
+import { Figure } from "../figure";
 import { clipped, counted, preciseTime } from "../words";
 import { Legend, swatch } from "./frame";
 

@@ -1,7 +1,8 @@
 // Each rank's buffer, and whose contributions its slots hold.
 import { groups, range } from "d3-array";
 import type { Contents, Write } from "../data";
-import { draw, Figure, label, onHover, say, type Block, type Layer } from "../dom";
+import { draw, label, onHover, say, type Block, type Layer } from "../dom";
+import { Figure } from "../figure";
 import { inkOn, seriesColour } from "../palette";
 
 interface Cell {

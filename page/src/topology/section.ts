@@ -1,3 +1,4 @@
+// The section that shows the topology, and says what its colours mean.
 import type { PageData } from "../data";
 import { add, button, say, section, type Block } from "../dom";
 import { algorithmName, size, time } from "../words";

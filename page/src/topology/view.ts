@@ -1,7 +1,8 @@
 // The picture of a topology, with its links coloured by their use.
 import { max, min, rollup, sort, sum } from "d3-array";
 import { Legend, swatch, type Key } from "../charts/frame";
-import { draw, Figure, label, onHover, type Block, type Layer } from "../dom";
+import { draw, label, onHover, type Block, type Layer } from "../dom";
+import { Figure } from "../figure";
 import { useColour } from "../palette";
 import { clipped, counted, percent, rate } from "../words";
 import { isFaulty, type Atlas, type Item } from "./atlas";
