@@ -81,28 +81,45 @@ std::vector<std::string> check_both_ways(const Network& network, const Schedule&
 }
 
 /// One of our algorithms, on any kind of graph.
-std::vector<std::string> check_case(Seed seed) {
-  Random random{seed};
-  Topology topology = random_topology(random);
-  vary(topology, random);
-  const Network network{topology};
-  std::vector<Rank> group = working_ranks(topology);
-  const bool is_shuffled = random.between(0, 4) == 0;
-  if (is_shuffled) random.shuffle(group);
-  const Algorithm& algorithm = algorithms()[random.between(0, static_cast<int>(algorithms().size()) - 1)];
+struct Case {
+  Seed seed = 0;
+  Random random{seed};  ///< It goes on to draw the sizes.
+  Topology topology;
+  std::vector<Rank> group;
+  bool is_shuffled = false;
+  Algorithm algorithm;
+};
 
-  const bool is_uneven = algorithm.collective == Collective::all_to_all && group.size() <= 48;
-  const SizeMatrix matrix = random_matrix(is_uneven ? topology.rank_count : 0, random);
+Case draw_case(Seed seed) {
+  Case drawn{seed};
+  Random& random = drawn.random;
+  drawn.topology = random_topology(random);
+  vary(drawn.topology, random);
+  drawn.group = working_ranks(drawn.topology);
+  drawn.is_shuffled = random.between(0, 4) == 0;
+  if (drawn.is_shuffled) random.shuffle(drawn.group);
+  drawn.algorithm = algorithms()[random.between(0, static_cast<int>(algorithms().size()) - 1)];
+  return drawn;
+}
 
-  Plan plan;
-  try {
-    plan = algorithm.plan({network, group, random.between(1, 2), 0, is_shuffled, is_uneven ? &matrix : nullptr});
-  } catch (const DoesNotApply&) {
-    return {};
-  }
+/// A case that a search once found. Its algorithm is named, as the seed would pick another if one were added.
+Case found_case(Seed seed, Collective collective, std::string_view algorithm) {
+  Case found = draw_case(seed);
+  found.algorithm = algorithm_named(collective, algorithm, {});
+  return found;
+}
+
+/// Throws DoesNotApply.
+std::vector<std::string> check_case(Case one) {
+  Random& random = one.random;
+  const Network network{one.topology};
+  const bool is_uneven = one.algorithm.collective == Collective::all_to_all && one.group.size() <= 48;
+  const SizeMatrix matrix = random_matrix(is_uneven ? one.topology.rank_count : 0, random);
+  const Plan plan =
+      one.algorithm.plan({network, one.group, random.between(1, 2), 0, one.is_shuffled, is_uneven ? &matrix : nullptr});
   const Scale scale{std::pow(2.0, random.between(6, 32)), plan.stages > 1 ? random.between(1, 400) : 1};
-  SCOPED_TRACE(algorithm.name);
-  return check_both_ways(network, plan.per_byte, scale, {.seed = seed, .least_transfers_cut_short = 0});
+  SCOPED_TRACE(one.algorithm.name);
+  return check_both_ways(network, plan.per_byte, scale, {.seed = one.seed, .least_transfers_cut_short = 0});
 }
 
 /// One of NCCL's recipes, on a few nodes.
@@ -131,7 +148,11 @@ std::vector<std::string> check_nccl_case(Seed seed) {
 TEST(Shortcuts, AgreeWithEveryEventOnRandomCases) {
   std::map<std::string, int> uses;
   for (const Seed seed : seeds(1)) {
-    for (const std::string& shortcut : check_case(seed)) ++uses[shortcut];
+    try {
+      for (const std::string& shortcut : check_case(draw_case(seed))) ++uses[shortcut];
+    } catch (const DoesNotApply&) {
+      // Not to the graph that was drawn.
+    }
   }
   for (const char* shortcut : {"fold", "lockstep", "extrapolation", "batching"})
     EXPECT_GE(uses[shortcut], 5) << shortcut;
@@ -201,19 +222,30 @@ TEST(Shortcuts, AgreeWithEveryEventOnTreesWithNoWindow) {
   EXPECT_GE(merged, 1);
 }
 
-// This all-to-all on a random graph is 0.53% off in batches.
+// This all-gather is 0.53% off in batches.
 TEST(Shortcuts, LeaveASmallRunWithRelaysUnbatched) {
-  EXPECT_THAT(check_case(306'664), testing::Not(testing::Contains("batching")));
+  const Case found = found_case(306'664, Collective::all_gather, "direct");
+  ASSERT_EQ(found.topology.name, "random");
+  ASSERT_EQ(found.topology.rank_count, 34);
+  EXPECT_THAT(check_case(found), testing::Not(testing::Contains("batching")));
 }
 
-// The last digits of the size move this shuffled ring's time by 2%.
+// The last digits of the size move the time of this broadcast's ring by 2%.
 TEST(Shortcuts, LeaveAChaoticRepeatUnfolded) {
-  EXPECT_THAT(check_case(805'860), testing::Not(testing::Contains("fold")));
+  const Case found = found_case(805'860, Collective::broadcast, "scatter-all-gather");
+  ASSERT_EQ(found.topology.name, "fat-tree");
+  ASSERT_EQ(found.topology.rank_count, 192);
+  ASSERT_TRUE(found.is_shuffled);
+  EXPECT_THAT(check_case(found), testing::Not(testing::Contains("fold")));
 }
 
-// Trials of this ring put its late rank three rounds out, which is 1.3%.
+// Trials of this reduce's ring put its late rank three rounds out, which is 1.3%.
 TEST(Shortcuts, LeaveAShortRingWithALateRankWhole) {
-  EXPECT_THAT(check_case(910'999), testing::Not(testing::Contains("extrapolation")));
+  const Case found = found_case(910'999, Collective::reduce, "reduce-scatter-gather");
+  ASSERT_EQ(found.topology.name, "star");
+  ASSERT_EQ(found.topology.rank_count, 139);
+  ASSERT_TRUE(has_late_ranks(found.topology));
+  EXPECT_THAT(check_case(found), testing::Not(testing::Contains("extrapolation")));
 }
 
 TEST(Shortcuts, AgreeWithEveryEventOnWideTrees) {
