@@ -61,6 +61,23 @@ TEST(Failures, ReroutingKeepsTheRingThatChoosingAgainReplaces) {
   EXPECT_EQ(relayed, 5);
 }
 
+// Many pairs of a DGX-1 have no NVLink, and NCCL has ways of its own for them. Those that are whole must be kept.
+TEST(Failures, ReroutingALibraryIsLikeACutAsItStarts) {
+  const Topology topology = load_topology("dgx1-v100");
+  const RunRequest request{.collective = Collective::all_to_all, .sizes = {16_MiB}};
+  const FaultRanking ranking = rank_failures(topology, request).front();
+  int compared = 0;
+  for (const Consequence& one : ranking.survived) {
+    if (one.failure.device >= topology.rank_count || one.failure.other_end.value() >= topology.rank_count) continue;
+    Topology damaged = topology;
+    cut(damaged, name_of(one.failure, topology) + "@1ns", {});
+    EXPECT_THAT(one.aftermath.rerouted.value(), IsCloseTo(run(damaged, request).front().time, 0.001))
+        << name_of(one.failure, topology);
+    ++compared;
+  }
+  EXPECT_EQ(compared, 8 * 4 / 2);  // Each GPU has NVLinks to four others.
+}
+
 TEST(Failures, OneCableOfFourLeavesThreeQuarters) {
   Topology pair = unlinked_ranks(2);
   add_link(pair, 0, 1, 25_GBps).count = 4;
