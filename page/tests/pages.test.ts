@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { figure, finish, folder, savedSvg, scrubTo, withPage } from "./browser";
+import { collsim, figure, finish, folder, savedSvg, scrubTo, withPage } from "./browser";
 import { verifiedSteps } from "./reference";
 
 const oneSwitch = "fat-tree --set leaves=1 --set ranks_per_leaf=8";
@@ -106,6 +106,14 @@ await test("two algorithms run on one clock, which plays and pauses", () =>
     assert.equal(await text(page, "output"), paused);
   }));
 
+await test("a comparison says where the winner changes, as its table does", async () => {
+  const words = "compare ascend-910b-cut --library ideal --algorithm ring,multi-ring,one-shot";
+  const crossings = collsim(words).stdout.match(/^.* overtakes .*$/gm);
+  await withPage(words, async (page) =>
+    assert.equal((await text(page, "p")).replace(/\s/g, " "), crossings?.join(" ")),
+  );
+});
+
 await test("a group opens on a click, and a link shows its figures", () =>
   withPage("run fat-tree --set leaves=4 --algorithm ring --size 1M --degrade leaf0:spine0=0.5", async (page) => {
     const picture = figure(page, "Use of the links");
@@ -187,6 +195,17 @@ await test("designs that differ by a few percent stand well apart", () =>
     const [first, second] = await Promise.all((await dots.all()).map((dot) => dot.getAttribute("cx")));
     assert.ok(Math.abs(Number(first) - Number(second)) > 300);
   }));
+
+await test("prices with no currency are just a cost", async () => {
+  const path = join(folder, "prices.yaml");
+  writeFileSync(path, "gpu: 1\nnic: 1\n");
+  await withPage(
+    "run dgx-h100 --set nodes=2 --size 1M --vary nics=4,8",
+    async (page) =>
+      assert.equal(await figure(page, "Cost against speed").getByText("cost", { exact: true }).count(), 1),
+    `--prices=${path}`,
+  );
+});
 
 await test("the page of two offers has what a payer asks for, in the open", () =>
   withPage(

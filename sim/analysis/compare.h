@@ -12,11 +12,6 @@
 
 namespace collsim {
 
-struct LeftOut {
-  std::string algorithm;
-  std::string reason;  ///< A clause, such as "it needs switches that can sum, and leaf0 can't".
-};
-
 struct Comparison {
   /// For each size in the order asked for, a result for each algorithm, always in the same order.
   std::vector<std::vector<Result>> by_size;

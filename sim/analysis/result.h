@@ -43,4 +43,13 @@ struct Result {
   std::vector<std::string> shortcuts;  ///< Those that the engine took.
 };
 
+/// An algorithm that has no result.
+struct LeftOut {
+  std::string algorithm;
+  std::string reason;  ///< A clause, such as "it needs switches that can sum, and leaf0 can't".
+};
+
+/// Times that differ by rounding alone are a tie.
+inline bool is_faster(Duration a, Duration b) { return a < b * (1 - 1e-9); }
+
 }  // namespace collsim

@@ -8,11 +8,10 @@
 
 #include "sim/core/units.h"
 #include "sim/cost/pricer.h"
+#include "sim/engine/flow_id.h"
 #include "sim/engine/heap.h"
 
 namespace collsim {
-
-using FlowId = std::int32_t;
 
 /// Solves by raising a water level, as the textbook method does, but only where the last solution no longer holds.
 ///

@@ -7,7 +7,8 @@
 
 #include "sim/core/ids.h"
 #include "sim/core/units.h"
-#include "sim/engine/fair_share.h"
+#include "sim/cost/pricer.h"
+#include "sim/engine/flow_id.h"
 #include "sim/schedule/schedule.h"
 
 namespace collsim {

@@ -17,8 +17,16 @@ enum class DeviceKind : std::uint8_t { rank, network_switch, nvswitch, pcie_swit
 
 enum class LinkKind : std::uint8_t { plain, nvlink, hccs, xgmi, pcie, socket, infiniband, roce, efa, tcp };
 
+/// NVLink, or another maker's link between GPUs.
+constexpr bool is_scale_up(LinkKind kind) {
+  return kind == LinkKind::nvlink || kind == LinkKind::hccs || kind == LinkKind::xgmi;
+}
+
 /// How a transfer picks among equal best paths.
 enum class Routing : std::uint8_t { destination, ecmp, adaptive, spray };
+
+/// For a reckoning that runs nothing, and so can't see which paths are busy: adaptive routes then spread evenly.
+constexpr Routing without_adapting(Routing routing) { return routing == Routing::adaptive ? Routing::spray : routing; }
 
 struct Device {
   std::string name;

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/analysis/field.h"
+#include "sim/analysis/entrants.h"
 #include "sim/synthesis/synthesizer.h"
 
 namespace collsim {
