@@ -11,6 +11,7 @@ import measuring
 
 MOST_ERROR = 0.005
 TREE = "--algorithm double-binary-tree"
+NCCL_RING = "dgx-h100 --library nccl --collective all-gather --algorithm ring"
 CASES = {
     "tree, odd count": f"fat-tree --set leaves=31 --set ranks_per_leaf=37 --set spines=8 {TREE} --size 8G",
     "tree, ecmp": f"fat-tree --set leaves=72 --set spines=8 --set routing=ecmp {TREE} --size 4G",
@@ -25,6 +26,11 @@ CASES = {
     "rings, slow NIC": "dgx-h100 --set nodes=60 --degrade node7/nic2=0.5 --algorithm ring --channels 16 --size 1G",
     "rings, mesh nodes": "ascend-910b-cut --set nodes=80 --algorithm multi-ring --size 1G",
     "relays, cut torus": "torus --set dimensions=8x8x8 --cut 0:1 --collective all-to-all --algorithm direct --size 64M",
+    "nccl ring, slow NIC": f"{NCCL_RING} --set nodes=90 --degrade node3/nic1=0.3 --size 2G",
+    "nccl ring, small": f"{NCCL_RING} --set nodes=330 --set radix=32 --size 64K",
+    "nccl ring, ecmp": f"{NCCL_RING} --set nodes=77 --set routing=ecmp --set oversubscription=3 --size 4G",
+    "sweep, adaptive": "fat-tree --set leaves=13 --set routing=adaptive --algorithm direct",
+    "sweep, dragonfly": "dragonfly --set groups=17 --set switches_per_group=8 --set global_links=5 --algorithm direct",
 }
 
 
@@ -34,12 +40,14 @@ def main() -> int:
     for name, options in CASES.items():
         if not re.search(arguments.only, name):
             continue
-        command = [str(arguments.build / "collsim"), "run", *options.split(), "--library=ideal", "--format=json"]
+        command = [str(arguments.build / "collsim"), "run", *options.split(), "--format=json"]
+        command += [] if "--library" in options else ["--library=ideal"]
         runs = [measuring.measure(words, arguments.repeats) for words in (command, [*command, "--exact"])]
-        quick, exact = (json.loads(run.output)["results"][0] for run in runs)
-        errors.append(quick["time_us"] / exact["time_us"] - 1)
+        quick, exact = (json.loads(run.output)["results"] for run in runs)
+        errors.append(max((ours["time_us"] / theirs["time_us"] - 1 for ours, theirs in zip(quick, exact)), key=abs))
+        shortcuts = sorted({shortcut for result in quick for shortcut in result["shortcuts"]})
         print(f"{name:<20}{errors[-1]:>+9.3%}{runs[0].seconds:>8.1f} s against{runs[1].seconds:>6.1f} s  "
-              f"{', '.join(quick['shortcuts'])}", flush=True)
+              f"{', '.join(shortcuts)}", flush=True)
     return 1 if any(abs(error) > MOST_ERROR for error in errors) else 0
 
 

@@ -121,6 +121,8 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "run sweep, slow NIC": lambda x: f"run {x.pod(12)} --degrade node1/nic2=0.5",
     "run sweep, nccl": lambda x: f"run {x.pod(50, 'nccl')} --format nccl-tests",
     "run sweep, nccl all-to-all": lambda x: f"run {x.pod(6, 'nccl')} --collective all-to-all",
+    "run nccl ring, slow NIC": lambda x: f"run {x.pod(40, 'nccl')} --degrade node1/nic2=0.5 --collective all-gather "
+                                         "--size 1G",
     "run sweep, hccl": lambda x: f"run ascend-910b --set nodes={12 * x.scale}",
     "run sweep, broadcast": lambda x: f"run {x.pod(50)} --collective broadcast --format csv",
     "run sweep, all-gather": lambda x: f"run {x.pod(50)} --collective all-gather --format json",
@@ -145,6 +147,7 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "compare score": lambda x: f"compare {x.pod(12)} --score 1K,1M,1G --format csv",
     "explain": lambda x: f"explain {x.pod(12)}",
     "explain, nccl": lambda x: f"explain {x.pod(12, 'nccl')} --format csv",
+    "explain, nccl ring": lambda x: f"explain {x.pod(16, 'nccl')} --collective all-gather",
     "replay, a million rows": lambda x: f"replay {x.traffic()} --format csv",
     "replay, SimAI": lambda x: f"replay dgx-h100 {EXAMPLES / 'simai-workload.txt'} --set nodes={4 * x.scale}",
     "run, late and slow ranks": lambda x: f"run {x.pod(12, 'nccl')} --late 3=1ms --slow 9=0.5 --size 1M,1G",

@@ -9,8 +9,7 @@ Observation observe(const Network& network, const RunRequest& request, Bytes siz
   const Field field = field_of(study, request.algorithm, &observer);
   const Contender& contender = *field.contenders.front();
   if (request.options.progress != nullptr) request.options.progress->announce(contender.work(size));
-  return {contender.time(size, {}).value(),
-          study.session() != nullptr ? study.session()->log() : std::vector<std::string>{}};
+  return {contender.time(size, {}).value(), study.library_log()};
 }
 
 }  // namespace collsim

@@ -42,6 +42,10 @@ class Study {
   LibraryName library() const { return library_; }
   /// The first group's; null for `ideal`.
   const Session* session() const { return sessions_.empty() ? nullptr : sessions_.front().get(); }
+  /// What the library would log of the first group's channels.
+  std::vector<std::string> library_log() const {
+    return session() != nullptr ? session()->log() : std::vector<std::string>{};
+  }
 
   /// These are for all the groups at once, and throw DoesNotApply. The library's own recipes, its choice first:
   std::vector<Recipe> recipes(Bytes size) const;

@@ -36,7 +36,8 @@ std::optional<Outcome> in_lockstep(const EngineTask& task) {
 /// Contention in a long pipeline, in a long repeat or among relays can be chaotic.
 bool can_be_chaotic(const EngineTask& task, const Model& folded) {
   return task.scale.chunks >= shortest_worth_cutting || task.prepared.has_relays() ||
-         (!long_repeats(task.prepared.schedule()).empty() && folded.limits().has_sharing);
+         (task.prepared.schedule().parts.front().window == 0 && !long_repeats(task.prepared.schedule()).empty() &&
+          folded.limits().has_sharing);
 }
 
 /// A fold rounds differently, so in chaos it is just another sample.

@@ -19,8 +19,8 @@ namespace {
 
 /// So many take about as long as simulating one transfer.
 constexpr std::int64_t rate_changes_a_transfer = 4;
-/// A library's transfer has several legs, which would be routed again for every chunk.
-constexpr int fewest_chunks_priced_once = 8;
+/// A library's transfer has several legs, which would be routed again for every chunk and round.
+constexpr int fewest_turns_priced_once = 8;
 constexpr std::int64_t most_transfers_priced_once = 1'000'000;
 /// Some minutes of simulation, with no progress to show for them.
 constexpr double most_background_transfers = 1e9;
@@ -42,6 +42,10 @@ void require_few_repeats(const EngineTask& task, const Schedule& job) {
       fmt::format("the other traffic repeats every {} in a run of at least {}, which makes {:.0f} transfers; the limit "
                   "is {:.0f}; give it larger sizes",
                   readable(once), readable(least), in_all, most_background_transfers)};
+}
+
+bool has_one_lane(const Schedule& schedule) {
+  return std::ranges::all_of(schedule.parts, [](const Part& part) { return part.program->lanes.size() == 1; });
 }
 
 /// Nothing if rates must be solved for at every instant.
@@ -113,15 +117,18 @@ std::optional<Outcome> Model::amid_disturbances() const {
                               background);
 }
 
+const Fold* Model::priced_once() const {
+  const std::int64_t distinct = task_.prepared.census().distinct;
+  const bool repays = schedule_.parts.front().carrier && distinct <= most_transfers_priced_once &&
+                      transfers() >= fewest_turns_priced_once * distinct;
+  return fold_ == nullptr && task_.settings.observer == nullptr && repays ? task_.prepared.priced_once() : nullptr;
+}
+
 std::optional<Outcome> Model::by_events(double share_of_work) const {
   if (!is_within_budget()) return std::nullopt;
-  const bool repays_pricing_once = task_.scale.chunks >= fewest_chunks_priced_once && schedule_.parts.front().carrier &&
-                                   task_.prepared.census().distinct <= most_transfers_priced_once;
-  if (fold_ == nullptr && task_.settings.observer == nullptr && repays_pricing_once) {
-    if (const Fold* priced = task_.prepared.priced_once()) {
-      const Model model{task_, priced};
-      return model.simulate(model.schedule_, share_of_work);
-    }
+  if (const Fold* priced = priced_once()) {
+    const Model model{task_, priced};
+    return model.simulate(model.schedule_, share_of_work);
   }
   return as_unfolded(simulate(schedule_, share_of_work));
 }
@@ -129,25 +136,27 @@ std::optional<Outcome> Model::by_events(double share_of_work) const {
 std::optional<Outcome> Model::by_extrapolation() const {
   if (!is_worth_cutting_short() || census_.most_in_flight > task_.budget.in_flight || !schedule_.is_steady())
     return std::nullopt;
+  const Fold* priced = priced_once();
+  std::optional<Outcome> outcome = priced != nullptr ? Model{task_, priced}.from_trials() : from_trials();
+  if (!outcome) return std::nullopt;
+  outcome->shortcuts = {"extrapolation"};
+  return as_unfolded(*outcome);
+}
 
+std::optional<Outcome> Model::from_trials() const {
   constexpr double share_of_a_trial = 0.25;
   TrialRunner runner{
       [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
       std::min(transfers() / 2, task_.budget.legs)};
   const bool trusts_trials = transfers() > task_.settings.most_transfers_insisted_on;
   const int chunks = task_.scale.chunks;
-  std::optional<Outcome> outcome;
   const RepeatLengths repeats = long_repeats(schedule_);
-  if (std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; })) {
-    // A short trial can misplace a late rank's delay by a few rounds, which only a very long repeat can afford.
-    if (!trusts_trials && has_late_ranks(task_.prepared.network().topology())) return std::nullopt;
-    outcome = extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
-  } else if (chunks >= shortest_worth_cutting) {
-    outcome = extrapolate_chunks(schedule_, *pricer(), runner);
-  }
-  if (!outcome) return std::nullopt;
-  outcome->shortcuts = {"extrapolation"};
-  return as_unfolded(*outcome);
+  const bool has_many_rounds = std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; });
+  // A trial can misplace a late rank's delay by a few rounds, or by a window, which only a very long repeat can afford.
+  const bool is_safe = has_late_ranks(task_.prepared.network().topology()) ? trusts_trials && has_one_lane(schedule_)
+                                                                           : trusts_trials || has_one_lane(schedule_);
+  if (has_many_rounds && is_safe) return extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
+  return chunks >= shortest_worth_cutting ? extrapolate_chunks(schedule_, *pricer(), runner) : std::nullopt;
 }
 
 Duration Model::late_pace(Duration time) const {

@@ -69,6 +69,9 @@ class Model {
  private:
   bool is_within_budget() const;
   void require_room(const Census& census, int runs_at_once) const;
+  /// Null unless that would save time.
+  const Fold* priced_once() const;
+  std::optional<Outcome> from_trials() const;
   Outcome as_unfolded(Outcome outcome) const;
   std::unique_ptr<Pricer> pricer() const;
   Outcome simulate(const Schedule& schedule, double share_of_work, std::vector<LaneTimes>* lane_times = nullptr) const;

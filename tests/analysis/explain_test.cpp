@@ -46,6 +46,16 @@ TEST(Explain, TheRingOnOneSwitchIsItsFormula) {
   EXPECT_FALSE(ring.past_wire);
 }
 
+TEST(Explain, ARingTooLongToFollowIsStillItsFormula) {
+  constexpr int p = 3000;
+  const Explanation ring = explained(one_switch(p), "ring");
+  EXPECT_THAT(ring.result.shortcuts, testing::Contains("extrapolation"));
+  constexpr int steps = 2 * (p - 1);
+  EXPECT_THAT(ring.split, testing::FieldsAre(steps, IsCloseTo(steps * a), IsCloseTo(b * steps / p),
+                                             IsCloseTo(g * (p - 1) / p), testing::Lt(1_us / 1000)));
+  EXPECT_NEAR(ring.tiers.front().mean_use, b * steps / p / ring.result.time, 1e-9);
+}
+
 TEST(Explain, EachUpgradeChangesItsOwnTerm) {
   const Explanation ring = explained(one_switch(8), "ring");
   const Duration time = 14 * a + (2 * b + g) * 7 / 8;

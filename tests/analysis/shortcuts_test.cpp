@@ -246,6 +246,31 @@ TEST(Shortcuts, AgreeWithEveryEventOnContendedRings) {
   EXPECT_GE(extrapolated, 1);
 }
 
+TEST(Shortcuts, AgreeWithEveryEventOnNcclsLongRings) {
+  int extrapolated = 0;
+  for (const Seed seed : seeds(100)) {
+    Random random{seed};
+    const std::vector<Setting> settings{{"nodes", std::to_string(random.between(20, 40))},
+                                        {"radix", "16"},
+                                        {"oversubscription", random.between(0, 3) > 0 ? "1" : "3"}};
+    Topology topology = load_topology(random.between(0, 1) == 0 ? "dgx-h100" : "dgx-a100", settings);
+    vary(topology, random);
+    if (random.between(0, 1) == 0) degrade(topology, "node3/nic1=" + std::to_string(0.1 + 0.8 * random.fraction()), {});
+    const Network network{topology};
+    const std::vector<Rank> group = working_ranks(topology);
+    constexpr std::array collectives{Collective::all_reduce, Collective::all_gather, Collective::reduce_scatter};
+    const LibraryOptions options{.environment = {"NCCL_ALGO=Ring"}};
+    const auto session =
+        open_session(LibraryName::nccl, {{network, group}, collectives[random.between(0, 2)], {}, options});
+    const Bytes size{std::pow(2.0, random.between(16, 33))};
+    const Recipe recipe = session->recipes(size).front();
+    const auto taken = check_both_ways(network, recipe.plan().per_byte, {size.value(), recipe.chunks.value_or(1)},
+                                       {.seed = seed, .most_transfers_insisted_on = 0});
+    extrapolated += static_cast<int>(std::ranges::count(taken, "extrapolation"));
+  }
+  EXPECT_GE(extrapolated, 1);
+}
+
 TEST(Shortcuts, AgreeWithEveryEventOnTreesWithNoWindow) {
   int merged = 0;
   for (const Seed seed : seeds(500)) {

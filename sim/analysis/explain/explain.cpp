@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/analysis/explain/tracer.h"
-#include "sim/analysis/observe.h"
+#include "sim/analysis/explain/trace.h"
 #include "sim/analysis/run.h"
 #include "sim/core/threads.h"
 
@@ -28,6 +27,22 @@ TimeSplit of_one_call(const TimeSplit& all, const Result& result) {
   return one;
 }
 
+Explanation explanation_of(const Network& network, std::span<const Tier> tiers, const RunRequest& request,
+                           const Result& baseline, TracedRun run) {
+  Explanation explanation{std::move(run.result), std::move(run.library_log)};
+  const Result& result = explanation.result;
+  ArcBytes& carried = run.trace.carried;
+  for (Bytes& bytes : carried) bytes = bytes / result.calls;
+  const LinkUse use{network, tiers, carried, result.time};
+  explanation.split = of_one_call(run.trace.split, result);
+  explanation.tiers = use.by_tier(run.trace.limited);
+  explanation.upgrades = try_upgrades(network.topology(), request, baseline, tiers, explanation.tiers);
+  explanation.bottleneck = use.bottleneck(degraded_links_limit(explanation.upgrades));
+  explanation.formula = formula_of(explanation.split, result.size, explanation.bottleneck.rate);
+  explanation.past_wire = past_wire_rate(network, carried, result);
+  return explanation;
+}
+
 }  // namespace
 
 std::vector<Explanation> explain(const Topology& topology, const RunRequest& request) {
@@ -37,33 +52,13 @@ std::vector<Explanation> explain(const Topology& topology, const RunRequest& req
   const Network network{topology};
   const std::vector<Tier> tiers = tiers_of(topology);
 
-  std::vector<Explanation> explanations(baselines.size());
-  std::vector<ArcBytes> carried(baselines.size());
-  std::vector<std::vector<bool>> limited(baselines.size());
-  in_parallel(baselines.size(), [&](std::size_t index) {
-    RunRequest chosen = again;
-    chosen.algorithm = baselines[index].algorithm;
-    Tracer tracer{network};
-    Explanation& explanation = explanations[index];
-    Observation observation = observe(network, chosen, request.sizes[index], tracer);
-    explanation.result = std::move(observation.result);
-    explanation.library_log = std::move(observation.library_log);
-    explanation.split = of_one_call(tracer.split(), explanation.result);
-    limited[index] = tracer.limited();
-    carried[index] = tracer.carried();
-    for (Bytes& bytes : carried[index]) bytes = bytes / explanation.result.calls;
-  });
+  std::vector<TracedRun> runs(baselines.size());
+  in_parallel(baselines.size(), [&](std::size_t index) { runs[index] = trace_run(network, again, baselines[index]); });
 
-  for (std::size_t index = 0; index < explanations.size(); ++index) {
-    Explanation& explanation = explanations[index];
-    const LinkUse use{network, tiers, carried[index], explanation.result.time};
-    RunRequest one_size = again;
-    one_size.sizes = {request.sizes[index]};
-    explanation.tiers = use.by_tier(limited[index]);
-    explanation.upgrades = try_upgrades(topology, one_size, baselines[index], tiers, explanation.tiers);
-    explanation.bottleneck = use.bottleneck(degraded_links_limit(explanation.upgrades));
-    explanation.formula = formula_of(explanation.split, explanation.result.size, explanation.bottleneck.rate);
-    explanation.past_wire = past_wire_rate(network, carried[index], explanation.result);
+  std::vector<Explanation> explanations;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    again.sizes = {request.sizes[index]};
+    explanations.push_back(explanation_of(network, tiers, again, baselines[index], std::move(runs[index])));
   }
   return explanations;
 }

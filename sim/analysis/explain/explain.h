@@ -16,7 +16,7 @@
 namespace collsim {
 
 struct Explanation {
-  Result result;                         ///< With every transfer simulated.
+  Result result;                         ///< Of the run that was traced.
   std::vector<std::string> library_log;  ///< What the library would log of its channels.
   TimeSplit split;
   Formula formula;

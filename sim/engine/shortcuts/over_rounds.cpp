@@ -1,6 +1,7 @@
 #include "sim/engine/shortcuts/over_rounds.h"
 
 #include <algorithm>
+#include <span>
 
 #include "sim/engine/shortcuts/pace.h"
 
@@ -11,24 +12,112 @@ constexpr int first_length = 4;
 /// Lanes that contend can take a while to find their rhythm.
 constexpr int first_window_if_contended = 16;
 
-/// A pace that lasts must be set by a lane that never waits, or be shared by all. And no lane may be slower still, or
-/// it would come to set the pace later; but one can fall behind just once, as a wave of delay passes it.
-bool pace_will_last(const Trial& first, const Trial& second, const Trial& third) {
-  const Duration pace = slope_between(second, third);
+/// The mean of two limits is off by at most half their gap, which leaves room for a trial's start to be untypical.
+constexpr double widest_gap = 0.005;
+
+/// What a round adds to the lanes' times, in the later of two windows.
+struct LanePaces {
+  Duration busiest;  ///< The most that any lane is held.
+  Duration lasting;  ///< The most that any lane took in both windows: one can fall behind once, as a delay passes it.
+  Duration fastest = Duration::infinite();
+  Duration slowest;
+  Duration mean;
+};
+
+/// Of the last three trials.
+LanePaces lane_paces(std::span<const Trial> trials) {
+  const Trial& first = trials.end()[-3];
+  const Trial& second = trials.end()[-2];
+  const Trial& third = trials.back();
   const auto lane_pace = [](Duration LaneTimes::*time, std::size_t lane, const Trial& from, const Trial& to) {
     return (to.lanes[lane].*time - from.lanes[lane].*time) / (to.length - from.length);
   };
-  Duration busiest;
-  bool is_shared = true;
+  LanePaces paces;
   for (std::size_t lane = 0; lane < third.lanes.size(); ++lane) {
-    const Duration busy = lane_pace(&LaneTimes::busy, lane, second, third);
-    const Duration own_pace = lane_pace(&LaneTimes::end, lane, second, third);
-    const Duration lasting = std::min(own_pace, lane_pace(&LaneTimes::end, lane, first, second));
-    if (std::max(busy, lasting) > pace * (1 + pace_tolerance)) return false;
-    busiest = std::max(busiest, busy);
-    is_shared = is_shared && agree(own_pace, pace);
+    const Duration own = lane_pace(&LaneTimes::end, lane, second, third);
+    paces.busiest = std::max(paces.busiest, lane_pace(&LaneTimes::busy, lane, second, third));
+    paces.lasting = std::max(paces.lasting, std::min(own, lane_pace(&LaneTimes::end, lane, first, second)));
+    paces.fastest = std::min(paces.fastest, own);
+    paces.slowest = std::max(paces.slowest, own);
+    paces.mean += own / static_cast<double>(third.lanes.size());
   }
-  return is_shared || agree(busiest, pace);
+  return paces;
+}
+
+/// The trials' own pace lasts if two windows agree on it, and it is set by a lane that never waits or shared by all.
+/// And no lane may be slower still, or it would come to set the pace later.
+std::optional<Duration> settled_pace(std::span<const Trial> trials) {
+  const Duration pace = slope_between(trials.end()[-2], trials.back());
+  const LanePaces lanes = lane_paces(trials);
+  const bool is_shared = agree(lanes.fastest, pace) && agree(lanes.slowest, pace);
+  const bool lasts = agree(slope_between(trials.end()[-3], trials.end()[-2]), pace) &&
+                     std::max(lanes.busiest, lanes.lasting) <= pace * (1 + pace_tolerance) &&
+                     (is_shared || agree(lanes.busiest, pace));
+  return lasts ? std::optional{pace} : std::nullopt;
+}
+
+/// A sender with a window runs ahead, so a delay takes many rounds to spread, and trials don't settle. But each round
+/// needs the `least` that lanes and links allow, and the lanes' mean, as data goes round past them all.
+std::optional<Duration> bracketed_pace(std::span<const Trial> trials, Duration least) {
+  const LanePaces lanes = lane_paces(trials);
+  const Duration lower = std::max(least, lanes.mean);
+  const Duration upper = std::max(lanes.lasting, lanes.busiest);
+  return agree(lower, upper, widest_gap) ? std::optional{(lower + upper) / 2} : std::nullopt;
+}
+
+bool repeats_in_first_lane_only(const Program& program) {
+  const IndexRange other_lanes{program.lanes.front().steps.end, program.lanes.back().steps.end};
+  return std::ranges::all_of(other_lanes.of(program.steps), [](const Program::Step& step) { return step.rounds == 1; });
+}
+
+/// The least that a round adds to a long run, if two schedules differ only in the length of one repeat.
+Duration least_pace(const Schedule& shorter, const Schedule& longer, int more_rounds, Pricer& pricer) {
+  const auto least_for_a_chunk = [&](const Schedule& schedule) {
+    const Pace pace = pace_of(schedule, pricer);
+    return pricer.adapts() ? pace.alone : pace.fastest();  // Loads depend on routes that are yet to be chosen.
+  };
+  return (least_for_a_chunk(longer) - least_for_a_chunk(shorter)) * longer.parts.front().chunks / more_rounds;
+}
+
+/// These two give the outcome with one repeat at its full length.
+std::optional<Outcome> once_settled(const Trial& shortest, int rounds, int first_window,
+                                    const TrialRunner::Shorten& shorten, TrialRunner& runner) {
+  std::vector<Trial> trials{shortest};
+  for (int window = first_window; 3 * window <= rounds && runner.add(trials, {2 * window, 3 * window}, shorten);
+       window *= 4) {
+    if (const std::optional<Duration> pace = settled_pace(trials))
+      return carried_on(trials.end()[-2], trials.back(), rounds, *pace);
+  }
+  return std::nullopt;
+}
+
+std::optional<Outcome> once_bracketed(const Trial& shortest, int rounds, Pricer& pricer,
+                                      const TrialRunner::Shorten& shorten, TrialRunner& runner) {
+  const Duration least = least_pace(shorten(rounds / 2), shorten(rounds), rounds - rounds / 2, pricer);
+  std::vector<Trial> trials{shortest};
+  if (!runner.add(trials, {first_window_if_contended}, shorten)) return std::nullopt;
+  for (int length = 3 * first_window_if_contended; length < rounds && runner.add(trials, {length}, shorten);
+       length *= 3) {
+    if (const std::optional<Duration> pace = bracketed_pace(trials, least))
+      return carried_on(trials.end()[-2], trials.back(), rounds, *pace);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RepeatLengths long_repeats(const Schedule& schedule) {
+  std::optional<RepeatLengths> common;
+  for (const Part& part : schedule.parts) {
+    if (!repeats_in_first_lane_only(*part.program)) return {};
+    RepeatLengths lengths;
+    for (const Program::Step& step : part.program->steps) {
+      if (step.rounds >= shortest_worth_cutting) lengths[step.repeat.first] = step.rounds;
+    }
+    if (common.value_or(lengths) != lengths) return {};
+    common = lengths;
+  }
+  return common.value_or(RepeatLengths{});
 }
 
 Schedule with_lengths(Schedule schedule, const RepeatLengths& lengths) {
@@ -42,38 +131,6 @@ Schedule with_lengths(Schedule schedule, const RepeatLengths& lengths) {
     part.program = std::make_shared<const Program>(std::move(program));
   }
   return schedule;
-}
-
-/// With one repeat at its full length.
-std::optional<Outcome> lengthened(const Trial& shortest, int rounds, int first_window,
-                                  const TrialRunner::Shorten& shorten, TrialRunner& runner) {
-  std::vector<Trial> trials{shortest};
-  for (int window = first_window; 3 * window <= rounds && runner.add(trials, {2 * window, 3 * window}, shorten);
-       window *= 4) {
-    const Trial& shorter = trials.end()[-2];
-    const Duration slope = slope_between(shorter, trials.back());
-    if (agree(slope_between(trials.end()[-3], shorter), slope) &&
-        pace_will_last(trials.end()[-3], shorter, trials.back())) {
-      return carried_on(shorter, trials.back(), rounds, slope);
-    }
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-RepeatLengths long_repeats(const Schedule& schedule) {
-  std::optional<RepeatLengths> common;
-  for (const Part& part : schedule.parts) {
-    if (part.program->lanes.size() != 1) return {};
-    RepeatLengths lengths;
-    for (const Program::Step& step : part.program->steps) {
-      if (step.rounds >= shortest_worth_cutting) lengths[step.repeat.first] = step.rounds;
-    }
-    if (common.value_or(lengths) != lengths) return {};
-    common = lengths;
-  }
-  return common.value_or(RepeatLengths{});
 }
 
 /// Each repeat is lengthened by itself, as each may have its pace set in another way.
@@ -97,7 +154,9 @@ std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const Repeat
       lengths[repeat.first] = length;
       return with_lengths(schedule, lengths);
     };
-    const std::optional<Outcome> longer = lengthened(first.front(), repeat.second, window, shorten, runner);
+    const std::optional<Outcome> longer = schedule.parts.front().window > 0
+                                              ? once_bracketed(first.front(), repeat.second, pricer, shorten, runner)
+                                              : once_settled(first.front(), repeat.second, window, shorten, runner);
     if (!longer) return std::nullopt;
     total.time += longer->time - shortest.time;
     total.transfers += longer->transfers - shortest.transfers;
