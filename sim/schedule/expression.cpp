@@ -80,11 +80,17 @@ Interval Expr::apply(Operator op, Interval a, Interval b) {
 
 std::int64_t Expr::evaluate_node(const Bindings& bindings) const {
   const Node& node = *node_;
+  // Most operands are a symbol or a constant, which need no call.
+  const auto value_of = [&](const Expr& operand) {
+    if (!operand.node_) return operand.offset_;
+    const Node& inner = *operand.node_;
+    return operand.offset_ + (inner.op == Operator::symbol ? bindings[inner.symbol] : operand.evaluate_node(bindings));
+  };
   switch (node.op) {
     case Operator::symbol: return bindings[node.symbol];
-    case Operator::choose: return (node.a.evaluate(bindings) != 0 ? node.b : node.c).evaluate(bindings);
-    case Operator::lookup: return node.table->values.at(node.a.evaluate(bindings));
-    default: return apply(node.op, node.a.evaluate(bindings), node.b.evaluate(bindings));
+    case Operator::choose: return value_of(value_of(node.a) != 0 ? node.b : node.c);
+    case Operator::lookup: return node.table->values.at(value_of(node.a));
+    default: return apply(node.op, value_of(node.a), value_of(node.b));
   }
 }
 
