@@ -33,10 +33,10 @@ std::optional<Outcome> in_lockstep(const EngineTask& task) {
   return outcome;
 }
 
-/// Contention in a long pipeline, in a long repeat or among relays can be chaotic.
+/// Contention in a long pipeline, in a lone lane's long repeat or among relays can be chaotic.
 bool can_be_chaotic(const EngineTask& task, const Model& folded) {
   return task.scale.chunks >= shortest_worth_cutting || task.prepared.has_relays() ||
-         (task.prepared.schedule().parts.front().window == 0 && !long_repeats(task.prepared.schedule()).empty() &&
+         (has_one_lane(task.prepared.schedule()) && !long_repeats(task.prepared.schedule()).empty() &&
           folded.limits().has_sharing);
 }
 

@@ -44,10 +44,6 @@ void require_few_repeats(const EngineTask& task, const Schedule& job) {
                   readable(once), readable(least), in_all, most_background_transfers)};
 }
 
-bool has_one_lane(const Schedule& schedule) {
-  return std::ranges::all_of(schedule.parts, [](const Part& part) { return part.program->lanes.size() == 1; });
-}
-
 /// Nothing if rates must be solved for at every instant.
 std::optional<Batching> batching_for(const EngineTask& task, const Schedule& schedule, const Pricer& pricer) {
   const std::optional<double> steps =

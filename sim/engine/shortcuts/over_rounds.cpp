@@ -65,7 +65,10 @@ std::optional<Duration> bracketed_pace(std::span<const Trial> trials, Duration l
   return agree(lower, upper, widest_gap) ? std::optional{(lower + upper) / 2} : std::nullopt;
 }
 
-bool repeats_in_first_lane_only(const Program& program) {
+/// With a window, other lanes may follow the one that repeats, as a library's closing copy does.
+bool has_one_lane_that_counts(const Part& part) {
+  const Program& program = *part.program;
+  if (program.lanes.size() <= 1 || part.window == 0) return program.lanes.size() == 1;
   const IndexRange other_lanes{program.lanes.front().steps.end, program.lanes.back().steps.end};
   return std::ranges::all_of(other_lanes.of(program.steps), [](const Program::Step& step) { return step.rounds == 1; });
 }
@@ -106,10 +109,14 @@ std::optional<Outcome> once_bracketed(const Trial& shortest, int rounds, Pricer&
 
 }  // namespace
 
+bool has_one_lane(const Schedule& schedule) {
+  return std::ranges::all_of(schedule.parts, [](const Part& part) { return part.program->lanes.size() == 1; });
+}
+
 RepeatLengths long_repeats(const Schedule& schedule) {
   std::optional<RepeatLengths> common;
   for (const Part& part : schedule.parts) {
-    if (!repeats_in_first_lane_only(*part.program)) return {};
+    if (!has_one_lane_that_counts(part)) return {};
     RepeatLengths lengths;
     for (const Program::Step& step : part.program->steps) {
       if (step.rounds >= shortest_worth_cutting) lengths[step.repeat.first] = step.rounds;
@@ -154,9 +161,9 @@ std::optional<Outcome> extrapolate_rounds(const Schedule& schedule, const Repeat
       lengths[repeat.first] = length;
       return with_lengths(schedule, lengths);
     };
-    const std::optional<Outcome> longer = schedule.parts.front().window > 0
-                                              ? once_bracketed(first.front(), repeat.second, pricer, shorten, runner)
-                                              : once_settled(first.front(), repeat.second, window, shorten, runner);
+    const std::optional<Outcome> longer = has_one_lane(schedule)
+                                              ? once_settled(first.front(), repeat.second, window, shorten, runner)
+                                              : once_bracketed(first.front(), repeat.second, pricer, shorten, runner);
     if (!longer) return std::nullopt;
     total.time += longer->time - shortest.time;
     total.transfers += longer->transfers - shortest.transfers;

@@ -12,6 +12,8 @@ namespace collsim {
 /// The rounds of some repeats, by the first step of each.
 using RepeatLengths = std::map<std::int32_t, int>;
 
+bool has_one_lane(const Schedule& schedule);
+
 /// The long repeats, if every part has the same ones, in its first lane, and none in the others.
 RepeatLengths long_repeats(const Schedule& schedule);
 
