@@ -40,7 +40,11 @@ class Failures(ProgramTest):
         self.assertEqual((answer["results"], len(answer["stranding"])), ([], 1))
 
     def test_too_many_failures_are_refused(self) -> None:
-        self.assert_refused(["faults", "superpod-h100", "--set=nodes=1024"], "the limit is 50000")
+        self.assert_refused(["faults", "superpod-h100", "--set=nodes=3000"], "the limit is 250000")
+        self.assert_refused(["faults", "superpod-h100", "--set=nodes=2048"], "must each be routed")
+        # Under ecmp, those inside nodes are routed too.
+        self.assert_refused(["faults", "superpod-h100", "--set=nodes=1024", "--set=routing=ecmp", "--size=1K"],
+                            "must each be routed")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // The healthy machine's run, and what becomes of it after a failure.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "sim/analysis/contender.h"
 #include "sim/analysis/faults/failure.h"
 #include "sim/analysis/faults/footprint.h"
+#include "sim/schedule/census.h"
 
 namespace collsim {
 
@@ -32,6 +34,7 @@ class Baseline {
   const Result& result() const { return result_; }
   /// Whether the algorithm is chosen by simulating several.
   bool is_raced() const { return is_raced_; }
+  std::int64_t distinct_transfers() const { return census_of(schedule_).distinct; }
   Footprint footprint() const { return footprint_of(network_, schedule_, options().seed); }
 
   Aftermath simulate(const Failure& failure) const;

@@ -8,25 +8,40 @@
 namespace collsim {
 namespace {
 
-/// A SuperPOD of 320 nodes has about 33,000.
-constexpr std::int64_t most_failures = 50'000;
+/// A SuperPOD of 1,024 nodes has about 97,000. Each has a result to keep, even if it is borrowed.
+constexpr std::int64_t most_failures = 250'000;
 
 /// What a failure costs is counted in transfers. Beyond this many, the engine's shortcuts take over.
 constexpr std::int64_t most_transfers_counted = 5'000'000;
 /// Routing, planning and bounds take as long for a link as so many transfers do.
 constexpr std::int64_t transfers_for_a_link = 20;
+/// With no bounds, and just one plan.
+constexpr std::int64_t transfers_for_a_link_traced = 2;
 /// About an hour on one core.
 constexpr std::int64_t most_transfers = 5'000'000'000;
 
 constexpr std::string_view way_out = "try fewer nodes, or single failures with `collsim run --cut`";
 
+std::int64_t least_tracing_work(const Topology& topology) {
+  return transfers_for_a_link_traced * std::ssize(topology.links);
+}
+
+void require_traceable(const Topology& topology, std::int64_t failures, std::int64_t work_of_one) {
+  if (const std::int64_t most = most_transfers / work_of_one; failures > most) {
+    throw InputError{fmt::format("'{}' has {} failures that must each be routed; at its size, the limit is {}; {}",
+                                 topology.name, failures, most, way_out)};
+  }
+}
+
 }  // namespace
 
-std::int64_t routing_work(const Topology& topology) { return transfers_for_a_link * std::ssize(topology.links); }
+std::int64_t tracing_work(const Baseline& baseline) {
+  return std::max(least_tracing_work(baseline.topology()), baseline.distinct_transfers());
+}
 
 std::int64_t simulation_work(const Baseline& baseline, std::size_t failures) {
-  const std::int64_t of_one =
-      std::min(baseline.result().transfers, most_transfers_counted) + routing_work(baseline.topology());
+  const std::int64_t of_one = std::min(baseline.result().transfers, most_transfers_counted) +
+                              transfers_for_a_link * std::ssize(baseline.topology().links);
   return static_cast<std::int64_t>(failures) * of_one * baseline.options().surroundings.trials;
 }
 
@@ -40,11 +55,11 @@ void require_manageable(std::span<const Failure> failures, const Topology& topol
   const std::int64_t outside = std::ranges::count_if(failures, [&](const Failure& failure) {
     return !topology.devices[failure.device].node && !topology.devices[failure.other_end.value_or(failure.device)].node;
   });
-  if (const std::int64_t most = most_transfers / routing_work(topology); outside > most) {
-    throw InputError{fmt::format(
-        "'{}' has {} links and switches outside its nodes that can fail; with {} links, the limit is {}; {}",
-        topology.name, outside, topology.links.size(), most, way_out)};
-  }
+  require_traceable(topology, outside, least_tracing_work(topology));
+}
+
+void require_few_traces(const Baseline& baseline, std::size_t failures) {
+  require_traceable(baseline.topology(), static_cast<std::int64_t>(failures), tracing_work(baseline));
 }
 
 void require_few_simulations(const Baseline& baseline, std::size_t failures) {

@@ -8,11 +8,13 @@
 namespace collsim {
 
 /// In the fabric, routes hang on addresses and not on symmetry, so each failure is routed. That says too little of a
-/// race or of adaptive routes, and there each keeps a colour of its own.
+/// race or of adaptive routes, and there each keeps a colour of its own, and will have to be simulated.
 void Inquiry::trace(const FailureIndexes& indexes, std::span<Colour> colours) const {
   for (const std::size_t index : indexes) colours[index] = index;
-  if (baseline_.is_raced() || baseline_.topology().routing == Routing::adaptive) return;
-  const std::int64_t work = routing_work(baseline_.topology());
+  if (baseline_.is_raced() || baseline_.topology().routing == Routing::adaptive)
+    return require_few_simulations(baseline_, indexes.size());
+  require_few_traces(baseline_, indexes.size());
+  const std::int64_t work = tracing_work(baseline_);
   announce(work * std::ssize(indexes));
   for_each(indexes, work,
            [&](std::size_t index) { colours[index] = baseline_.footprints_after(failures_[index]).value_or(index); });

@@ -32,6 +32,7 @@ class Inquiry {
   /// Takes a failure's aftermath to be that of a `known` one.
   void assume_same(std::size_t index, std::size_t known) { aftermaths_[index] = aftermaths_[known]; }
   /// Sets the colours of those failures, with no simulation. They are equal where the traffic is then routed alike.
+  /// Throws an InputError if they are too many.
   void trace(const FailureIndexes& indexes, std::span<Colour> colours) const;
 
  private:
