@@ -65,6 +65,25 @@ char separator_of(std::string_view text) {
   return ' ';
 }
 
+[[noreturn]] void refuse_too_many_ranks(const Location& where) {
+  throw InputError{where, fmt::format("the matrix is over the limit of {} ranks", most_matrix_ranks)};
+}
+
+/// Whether two successive rows have too many sizes, even if all that could be labels at their left are.
+bool show_too_many_ranks(const Cells& above, const Cells& below) {
+  const std::size_t width = std::min(above.size(), below.size());
+  if (width <= most_matrix_ranks) return false;
+  const auto may_be_labels = [&](std::size_t column) {
+    const std::optional<Bytes> upper = as_size(above[column]);
+    const std::optional<Bytes> lower = as_size(below[column]);
+    return !upper || !lower || *lower == *upper + 1_B;
+  };
+  std::size_t first = 0;
+  while (width - first > most_matrix_ranks && may_be_labels(first)) ++first;
+  const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+  return std::ranges::count_if(std::span{below}.first(width).subspan(first), is_filled) > most_matrix_ranks;
+}
+
 std::vector<Row> filled_rows(std::string_view text, const std::string& source) {
   const char separator = separator_of(text);
   std::vector<Row> rows;
@@ -75,9 +94,9 @@ std::vector<Row> filled_rows(std::string_view text, const std::string& source) {
       if (separator != ' ' || !cell.empty()) row.cells.emplace_back(trimmed(cell));
     }
     if (std::ranges::all_of(row.cells, &std::string::empty) || row.cells.front().starts_with("# ")) continue;
-    if (std::max(rows.size(), row.cells.size()) >= most_rows_or_columns) {
-      throw InputError{reader.where(), fmt::format("the matrix is over the limit of {} ranks", most_matrix_ranks)};
-    }
+    if (std::max(rows.size(), row.cells.size()) >= most_rows_or_columns ||
+        (!rows.empty() && show_too_many_ranks(rows.back().cells, row.cells)))
+      refuse_too_many_ranks(reader.where());
     rows.push_back(std::move(row));
   }
   return rows;
@@ -193,9 +212,7 @@ class MatrixReader {
                        fmt::format("the matrix must be square, but from here it has {} rows and {} columns of sizes",
                                    rows_.size(), width())};
     }
-    if (rows_.size() > most_matrix_ranks) {
-      throw InputError{{source_}, fmt::format("the matrix is over the limit of {} ranks", most_matrix_ranks)};
-    }
+    if (rows_.size() > most_matrix_ranks) refuse_too_many_ranks({source_});
   }
 
   /// Sorting the rows of a sheet leaves its columns as they were.

@@ -55,5 +55,17 @@ TEST(MatrixCsv, RefusesWhatIsNotClear) {
   EXPECT_THAT(parsing("1" + std::string(5000, ',') + "1\n"), is_refused_with("limit of 4096 ranks"));
 }
 
+TEST(MatrixCsv, TheFirstRowsShowThatItIsTooLarge) {
+  const auto two_rows = [](const std::string& first_label, const std::string& second_label, int ranks) {
+    std::string sizes;
+    for (int rank = 0; rank < ranks; ++rank) sizes += ",7";
+    return parsing(first_label + sizes + ",\n" + second_label + sizes + ",\n");
+  };
+  for (const auto& [first, second] : {std::pair{"", ""}, {"0", "1"}, {"a", "b"}, {"0,a", "1,b"}}) {
+    EXPECT_THAT(two_rows(first, second, 4097), is_refused_with("m.csv:2", "limit of 4096 ranks"));
+    EXPECT_THAT(two_rows(first, second, 4096), is_refused_with("square"));
+  }
+}
+
 }  // namespace
 }  // namespace collsim
