@@ -20,6 +20,7 @@ class Limits(ProgramTest):
 
     def test_options(self) -> None:
         self.assert_limit(2**50, lambda n: [*PAIR, f"--size={n}"], "1 PiB")
+        self.assert_limit(2**44, lambda n: ["run", "dgx-h100", "--collective=broadcast", f"--size={n}"], "16 TiB")
         self.assert_limit(10_000, lambda n: [*PAIR, "-b1", "-i1", f"-e{n}"])
         self.assert_limit(1024, lambda n: [*PAIR, "--size=1G", f"--channels={n}"])
 
@@ -47,13 +48,20 @@ class Limits(ProgramTest):
         self.assert_limit(10_000, lambda n: ["plan", "dgx-a100", "--library=ideal", self.file(
             "w.yaml", f"layers: {n}\nhidden: 64\nheads: 8\ntp: 2\npp: 1")])
 
+    def test_jobs_are_refused_as_soon_as_they_are_too_much(self) -> None:
+        # The second job takes thousands of steps for each of the first's.
+        jobs = self.file("w.yaml", "layers: 100\nhidden: 64\nheads: 8\ntp: 1\npp: 1\ngpus: 1\nmicro_batch: 1\n"
+                                   "jobs: [{global_batch: 10000}, {global_batch: 1}, {global_batch: 1}]")
+        self.assert_refused(["plan", "dgx-a100", "--library=ideal", jobs], "the first 2 jobs")
+
     def test_a_file_that_is_too_large_is_not_read(self) -> None:
-        for gibibytes, words in [(1, ["topology"]), (1, ["check", "dgx-h100"]), (1, ["plan", "dgx-h100"]),
-                                 (1, ["verify", "ring", "--schedule"]), (2, ["replay", "ring"])]:
+        for size, unit, words in [(256, "MiB", ["topology"]), (256, "MiB", ["plan", "dgx-h100"]),
+                                  (1, "GiB", ["check", "dgx-h100"]), (1, "GiB", ["verify", "ring", "--schedule"]),
+                                  (2, "GiB", ["replay", "ring"]), (64, "GiB", ["replay", "ring"])]:
             with open(self.folder / "huge", "w") as file:
                 file.write("text " * 20_000)
-                file.truncate(gibibytes * 2**30 + 1)
-            self.assert_refused([*words, "huge"], f"limit of {gibibytes} GiB")
+                file.truncate(size * (2**30 if unit == "GiB" else 2**20) + 1)
+            self.assert_refused([*words, "huge"], f"limit of {size} {unit}")
 
 
 if __name__ == "__main__":

@@ -261,8 +261,8 @@ TEST_F(Files, AreRefusedIfMissingUnreadableOrHuge) {
   EXPECT_THAT([] { load_topology("dgx-h1000"); }, is_refused_with("unknown topology 'dgx-h1000'", "dgx-h100, "));
   EXPECT_THAT([] { load_topology(testing::TempDir()); }, is_refused_with("can't read the file"));
   const std::string sparse = save("huge.yaml", "");
-  std::filesystem::resize_file(sparse, (1 << 30) + 1);
-  EXPECT_THAT([&] { load_topology(sparse); }, is_refused_with("larger than the limit of 1 GiB"));
+  std::filesystem::resize_file(sparse, (1 << 28) + 1);
+  EXPECT_THAT([&] { load_topology(sparse); }, is_refused_with("larger than the limit of 256 MiB"));
 }
 
 }  // namespace

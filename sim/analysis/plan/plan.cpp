@@ -191,6 +191,7 @@ TrainingPlan plan_training(const Topology& topology, const PlanRequest& request,
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     const TrainingPlan alone = Search{jobs[job], ranks[job], timer, lateness, is_quiet}.best(1);
     plan.results.push_back(alone.results.front());
+    require_few_passes_together(plan.results);
     plan.layouts_that_fit += alone.layouts_that_fit;
     plan.layouts_simulated += alone.layouts_simulated;
   }

@@ -34,6 +34,12 @@ void require_few(double passes, std::string_view advice) {
                                passes, most_passes, advice)};
 }
 
+Duration horizon_of(std::span<const StepResult> jobs) {
+  return steps_together * std::ranges::max_element(jobs, {}, &StepResult::step)->step;
+}
+
+double steps_within(Duration horizon, const StepResult& job) { return std::round(horizon / job.step); }
+
 struct Timed {
   Duration step;
   StepSplit split;
@@ -114,21 +120,27 @@ JobRecording record_step(const Training& training, std::span<const Rank> ranks, 
   return recording;
 }
 
+void require_few_passes_together(std::span<const StepResult> jobs) {
+  const Duration horizon = horizon_of(jobs);
+  double passes = 0;
+  for (const StepResult& job : jobs) passes += steps_within(horizon, job) * passes_of(job.training);
+  require_few(
+      passes,
+      fmt::format("each of the first {} jobs runs for three steps of the slowest, so lower the largest global_batch",
+                  jobs.size()));
+}
+
 void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
                    const Lateness& lateness, JobRecording* recording) {
   const Gpu gpu{timer.network().topology()};
-  const Duration horizon = steps_together * std::ranges::max(jobs, {}, &StepResult::step).step;
-  const auto steps_of = [&](const StepResult& job) { return std::round(horizon / job.step); };
-  double passes = 0;
-  for (const StepResult& job : jobs) passes += steps_of(job) * passes_of(job.training);
-  require_few(passes, "every job runs for three steps of the slowest, so lower the largest global_batch");
+  const Duration horizon = horizon_of(jobs);
 
   TaskGraph graph;
   std::vector<NamedRoles> roles;
   std::vector<std::vector<TaskId>> step_ends(jobs.size());
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     StepBuilder builder{graph, jobs[job].training, gpu, ranks[job]};
-    step_ends[job].resize(static_cast<std::size_t>(steps_of(jobs[job])));
+    step_ends[job].resize(static_cast<std::size_t>(steps_within(horizon, jobs[job])));
     for (TaskId& end : step_ends[job]) end = builder.add_step();
     roles.push_back({jobs[job].job, builder.roles()});
   }

@@ -19,8 +19,11 @@ StepResult time_step(const Training& training, std::span<const Rank> ranks, Call
 JobRecording record_step(const Training& training, std::span<const Rank> ranks, CallTimer& timer,
                          const Lateness& lateness);
 
+/// Throws an InputError if these jobs are too much to run at once. Then so are they with any more.
+void require_few_passes_together(std::span<const StepResult> jobs);
+
 /// Runs the jobs at once, each on its ranks, and turns the results that they had alone into those that they have then.
-/// A late rank is late for every step.
+/// A late rank is late for every step. The jobs must have passed `require_few_passes_together`.
 void time_together(std::span<StepResult> jobs, std::span<const std::vector<Rank>> ranks, CallTimer& timer,
                    const Lateness& lateness, JobRecording* recording = nullptr);
 

@@ -58,11 +58,25 @@ Entry entry_of(const Json& value, const std::string& path) {
   return entry;
 }
 
+void require_few_transfers(std::size_t count, const std::string& path) {
+  if (count > most_transfers_in_a_file)
+    throw InputError{{path}, fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
+}
+
+/// Found in a small part of the time that parsing takes.
+std::size_t least_transfers_in(std::string_view text) {
+  constexpr std::string_view key = R"("from":)";
+  std::size_t count = 0;
+  for (std::size_t place = text.find(key); place != std::string_view::npos; place = text.find(key, place + 1)) ++count;
+  return count;
+}
+
 class Reader {
  public:
   Reader(const std::string& path, const Topology& topology) : path_{path}, topology_{topology} {}
 
   StoredSchedule read(const std::string& text) {
+    require_few_transfers(least_transfers_in(text), path_);
     const Json document =
         parse_with_lines(text, path_, "transfers", [this](const Json& value) { return take_transfer(value); });
     require_our_format(document);
@@ -88,8 +102,7 @@ class Reader {
   /// A bad one waits until the version is known, as a later version may have transfers of other kinds.
   std::size_t take_transfer(const Json& value) {
     const std::size_t index = entries_.size();
-    if (index == most_transfers_in_a_file)
-      throw InputError{{path_}, fmt::format("there are more transfers than the limit of {}", most_transfers_in_a_file)};
+    require_few_transfers(index + 1, path_);
     try {
       if (!bad_transfer_) entries_.push_back(entry_of(value, path_));
     } catch (const InputError&) {

@@ -14,9 +14,9 @@
 
 namespace collsim::traces {
 
-/// These limits are for all the files of a job together.
-inline constexpr std::size_t most_operations = std::size_t{1} << 26;
-inline constexpr std::size_t most_dependencies = std::size_t{1} << 29;
+/// These limits are for all the files of a job together. A replay at both takes about 10 GB.
+inline constexpr std::size_t most_operations = std::size_t{1} << 24;
+inline constexpr std::size_t most_dependencies = std::size_t{1} << 26;
 /// In one operation. More than this comes only from a damaged file.
 inline constexpr Bytes largest_call{0x1p50};
 inline constexpr Duration longest_operation{1e6};

@@ -21,7 +21,7 @@ using importing::Line;
 using importing::words_of;
 using Kind = Operation::Kind;
 
-constexpr Bytes largest_workload = 256_MiB;
+constexpr Bytes largest_workload = 64_MiB;
 constexpr std::size_t layer_fields = 12;
 constexpr int main_stream = 0;
 constexpr int gradient_stream = 1;

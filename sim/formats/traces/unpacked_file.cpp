@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <iterator>
 
 #include <fmt/core.h>
@@ -18,6 +19,9 @@ UnpackedFile::UnpackedFile(std::string path, Bytes limit)
   announce_read(path_);
   file_.reset(gzopen(path_.c_str(), "rb"));
   if (!file_) throw InputError{{path_}, fmt::format("can't read the file: {}", std::strerror(errno))};
+  std::error_code has_no_size;
+  if (const std::uintmax_t size = std::filesystem::file_size(path_, has_no_size); !has_no_size && !is_gzipped())
+    check_file_size(size, limit_, path_);
 }
 
 bool UnpackedFile::is_gzipped() const { return gzdirect(file_.get()) == 0; }

@@ -13,7 +13,8 @@
 
 namespace collsim::yaml {
 
-inline constexpr Bytes largest_file = 1_GiB;
+/// Reading takes 12 bytes of memory for each byte, or 38 if it is all within brackets, as JSON is.
+inline constexpr Bytes largest_file = 256_MiB;
 
 /// A piece of text, and where it stands. The strings belong to a Reader.
 struct Word {

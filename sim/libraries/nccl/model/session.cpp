@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "sim/algorithms/patterns/direct.h"
+#include "sim/core/error.h"
+#include "sim/core/quantity_text.h"
 #include "sim/libraries/nccl/model/kernel.h"
 #include "sim/libraries/nccl/model/plans.h"
 #include "sim/libraries/nccl/search/log.h"
@@ -31,6 +33,8 @@ constexpr auto result_names = std::to_array<Named<Algorithm>>({
 /// NCCL has no barrier, so frameworks all-reduce one number.
 constexpr Bytes barrier_size = 4_B;
 constexpr int ll128_pieces = 2;
+/// Far beyond any GPU's memory. Chunks grow in number with the size, and often each has to be simulated.
+constexpr Bytes largest_size = 16 * 1024_GiB;
 
 std::string unmeasured_transport(const Communicator& communicator) {
   for (const Hop& hop : communicator.ring(0)) {
@@ -66,6 +70,10 @@ class NcclSession final : public Session {
         unmeasured_{unmeasured_transport(communicator_)} {}
 
   std::vector<Recipe> recipes(Bytes size) const override {
+    if (size > largest_size) {
+      throw InputError{fmt::format("a size of {} is over the limit of {} under nccl; --library ideal takes more",
+                                   readable(size), readable(largest_size))};
+    }
     if (ranks() == 1) return {lone_copy()};
     if (!is_tuned(call_.collective)) return {p2p(size)};
     const Call call = call_at(size);
