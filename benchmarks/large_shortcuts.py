@@ -29,6 +29,10 @@ CASES = {
     "nccl ring, slow NIC": f"{NCCL_RING} --set nodes=90 --degrade node3/nic1=0.3 --size 2G",
     "nccl ring, small": f"{NCCL_RING} --set nodes=330 --set radix=32 --size 64K",
     "nccl ring, ecmp": f"{NCCL_RING} --set nodes=77 --set routing=ecmp --set oversubscription=3 --size 4G",
+    "nccl ring, DGX-1": "dgx1-v100 --library nccl --set nodes=70 --algorithm ring --size 768M "
+                        "--degrade node3/nic0=0.85",
+    "nccl all-to-all": "dgx-h100 --library nccl --set nodes=11 --set radix=8 --set routing=ecmp --collective all-to-all "
+                       "--size 48M",
     "sweep, adaptive": "fat-tree --set leaves=13 --set routing=adaptive --algorithm direct",
     "sweep, dragonfly": "dragonfly --set groups=17 --set switches_per_group=8 --set global_links=5 --algorithm direct",
 }

@@ -62,12 +62,12 @@ class Inputs:
         rows = workloads.random_traffic(list(range(ranks)), ranks, rows_a_rank, range(1000, 4_000_000), seed=1)
         return f"{self.fat_tree(42)} {self.saved('traffic.csv', rows)}"
 
-    def matrix(self) -> str:
-        """About 10,000 cells for each unit of scale."""
-        nodes, rng = round(12 * self.scale**0.5), random.Random(1)
+    def matrix(self, fewest_nodes: int, library: str) -> str:
+        """It is the cells that grow with the scale."""
+        nodes, rng = round(fewest_nodes * self.scale**0.5), random.Random(1)
         rows = (",".join(str(rng.randrange(65) * 65536) for _ in range(8 * nodes)) for _ in range(8 * nodes))
         path = self.saved("matrix.csv", "\n".join(rows))
-        return f"dgx-h100 --set nodes={nodes} --library ideal --matrix {path}"
+        return f"dgx-h100 --set nodes={nodes} --library {library} --matrix {path}"
 
     def output_of(self, name: str, words: str) -> Path:
         path = self.folder / f"{self.scale}-{name}"
@@ -136,11 +136,12 @@ ROWS: dict[str, Callable[[Inputs], str]] = {
     "run hierarchical, slow NIC": lambda x: f"run {x.pod(700)} --degrade node5/nic2=0.5 --algorithm hierarchical "
                                             "--size 4G",
     "run tree, slow link": lambda x: f"run {x.fat_tree(50)} --degrade leaf1:spine0=0.5 --algorithm double-binary-tree "
-                                     "--size 4G",
+                                     "--size 256M",
     "run all-to-all, ecmp": lambda x: f"run {x.fat_tree(13)} --set routing=ecmp --collective all-to-all "
                                       "--algorithm direct --size 1G",
     "run all-to-all, torus": lambda x: f"run {x.torus()} --collective all-to-all --algorithm direct --size 1G",
-    "run uneven all-to-all": lambda x: f"run {x.matrix()}",
+    "run uneven all-to-all": lambda x: f"run {x.matrix(12, 'ideal')}",
+    "run uneven all-to-all, nccl": lambda x: f"run {x.matrix(4, 'nccl')}",
     "run explicit file": lambda x: f"run {x.explicit()} --algorithm ring --size 1G",
     "compare sweep": lambda x: f"compare {x.pod(12)}",
     "compare sweep, SuperPOD": lambda x: f"compare superpod-h100 --set nodes={32 * x.scale} --library ideal",

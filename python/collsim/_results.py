@@ -108,10 +108,14 @@ class Results(list[Record]):
         """The command's whole JSON."""
         return Record(self._fields).to_dict()
 
-    def to_pandas(self, field: str = "results") -> Any:
-        """A `pandas.DataFrame` with a row for each result, or for each record of another list, such as "scores"."""
+    def to_pandas(self, field: str | None = None) -> Any:
+        """A `pandas.DataFrame` with a row for each result, or for each record of another list, such as "scores".
+
+        For `topology` and `list`, which have no results, the rows are the tiers and the scenarios.
+        """
         fields = self._shown_fields()
         lists = [name for name, value in fields.items() if isinstance(value, list)]
+        field = field or next((name for name in ("results", "tiers", "scenarios") if name in lists), "results")
         if field not in lists:
             raise InputError(f"there is no list '{field}'; choose one of: {', '.join(lists)}")
         records = self if field == "results" else fields[field]

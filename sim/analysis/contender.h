@@ -32,7 +32,7 @@ class Contender {
   virtual std::optional<Result> time(Bytes size, Budget budget) const = 0;
   /// The engine that can time this size more quickly together with others, if there is one.
   virtual const Engine* sweeper(Bytes /*size*/) const { return nullptr; }
-  /// As `time`, for one size or for ascending sizes that have one sweeper.
+  /// As `time`, for ascending sizes that have one sweeper. With no sweeper, there is only one size.
   virtual std::vector<std::optional<Result>> time_sweep(std::span<const Bytes> sizes, Budget budget) const {
     return {time(sizes.front(), budget)};
   }

@@ -32,7 +32,7 @@ class Engine {
 
   /// Whether `run_sweep` can be quicker than a run for each size.
   bool gains_by_sweep(int chunks) const;
-  /// Times one call for each of the factors, which ascend.
+  /// Times one call for each of the factors, which ascend. Unless it gains by that, it simulates each.
   std::vector<std::optional<Outcome>> run_sweep(std::span<const double> factors, int chunks, Budget budget = {}) const;
 
  private:

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include <boost/align/aligned_allocator_adaptor.hpp>
+
 #include "sim/core/units.h"
 #include "sim/cost/pricer.h"
 #include "sim/engine/flow_id.h"
@@ -103,7 +105,8 @@ class FairShare {
   void let_loose(FlowId id);
   void hold(FlowId id, ResourceId holder, double rate);
 
-  std::vector<Resource> resources_;
+  // An aligned `new` for each of many short simulations would fragment the heap by gigabytes.
+  std::vector<Resource, boost::alignment::aligned_allocator_adaptor<std::allocator<Resource>>> resources_;
   std::vector<std::vector<User>> users_;  // For each resource.
   std::vector<Flow> flows_;
   std::vector<Use> uses_;

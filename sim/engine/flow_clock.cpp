@@ -75,6 +75,7 @@ bool FlowClock::rates_can_wait() {
 void FlowClock::update_rates() {
   const std::span<const FlowId> changed = shares_.solve();
   const Duration dated = batching_ != nullptr ? batching_->on_solve(now_, changed.size()) : now_;
+  const bool is_crowded = batching_ != nullptr && batching_->next_solve() > now_;
   for (const FlowId flow : changed) {
     Timing& timing = timings_[flow];
     const bool is_new = timing.rate == Bandwidth{};
@@ -83,7 +84,9 @@ void FlowClock::update_rates() {
     timing.rate = shares_.rate(flow);
     timing.finish = std::max(since + left / timing.rate, now_);
     // A flow that slows down keeps its event, and is put off only when that comes. Most rates change again by then.
-    if (timing.finish < timing.reminder) remind(flow, timing, timing.finish);
+    if (timing.finish >= timing.reminder) continue;
+    // In a crowd, one that speeds up will do so again in each batch. An early event saves it a new one every time.
+    remind(flow, timing, is_crowded && !is_new ? (now_ + timing.finish) / 2 : timing.finish);
   }
 }
 

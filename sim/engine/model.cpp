@@ -44,6 +44,14 @@ void require_few_repeats(const EngineTask& task, const Schedule& job) {
                   readable(once), readable(least), in_all, most_background_transfers)};
 }
 
+/// Of the work that is left. If trials fail, every event is simulated, and the progress must have room for that. But
+/// where that would take many minutes, the trials are likely to be all there is.
+double share_of_trial(std::int64_t trial, std::int64_t whole) {
+  constexpr std::int64_t many_minutes = 250'000'000;
+  constexpr double one_of_a_few = 0.25;
+  return whole > many_minutes ? one_of_a_few : static_cast<double>(trial) / static_cast<double>(whole);
+}
+
 /// Nothing if rates must be solved for at every instant.
 std::optional<Batching> batching_for(const EngineTask& task, const Schedule& schedule, const Pricer& pricer) {
   const std::optional<double> steps =
@@ -57,7 +65,9 @@ std::optional<Batching> batching_for(const EngineTask& task, const Schedule& sch
   // It can reorder them within one step too, and only in a large run do those chances even out.
   const std::int64_t transfers =
       has_relays ? task.settings.most_transfers_insisted_on : task.settings.least_transfers_cut_short;
-  return Batching{pricer.capacities(), depth, rate_changes_a_transfer * transfers};
+  // In a crowd, a library's stages add no error that shows.
+  const double depth_in_a_crowd = schedule.parts.front().carrier ? *steps : depth;
+  return Batching{pricer.capacities(), {depth, depth_in_a_crowd}, rate_changes_a_transfer * transfers};
 }
 
 }  // namespace
@@ -140,18 +150,19 @@ std::optional<Outcome> Model::by_extrapolation() const {
 }
 
 std::optional<Outcome> Model::from_trials() const {
-  constexpr double share_of_a_trial = 0.25;
-  TrialRunner runner{
-      [&](const Schedule& trial, std::vector<LaneTimes>& times) { return simulate(trial, share_of_a_trial, &times); },
-      std::min(transfers() / 2, task_.budget.legs)};
+  const auto run_trial = [&](const Schedule& trial, std::vector<LaneTimes>& times) {
+    return simulate(trial, share_of_trial(census_of(trial).transfers, transfers()), &times);
+  };
+  TrialRunner runner{run_trial, std::min(transfers() / 2, task_.budget.legs)};
   const bool trusts_trials = transfers() > task_.settings.most_transfers_insisted_on;
   const int chunks = task_.scale.chunks;
   const RepeatLengths repeats = long_repeats(schedule_);
   const bool has_many_rounds = std::ranges::any_of(repeats, [&](const auto& repeat) { return repeat.second > chunks; });
-  // A trial can misplace a late rank's delay by a few rounds, or by a window, which only a very long repeat can afford.
-  const bool is_safe = has_late_ranks(task_.prepared.network().topology()) ? trusts_trials && has_one_lane(schedule_)
-                                                                           : trusts_trials || has_one_lane(schedule_);
-  if (has_many_rounds && is_safe) return extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
+  // A late rank's delay can be misplaced by a few rounds, and a second lane's pace is only bracketed. A very long
+  // repeat can afford either, but not both.
+  const int doubts = (has_late_ranks(task_.prepared.network().topology()) ? 1 : 0) + (has_one_lane(schedule_) ? 0 : 1);
+  if (has_many_rounds && doubts <= (trusts_trials ? 1 : 0))
+    return extrapolate_rounds(schedule_, repeats, *pricer(), trusts_trials, runner);
   return chunks >= shortest_worth_cutting ? extrapolate_chunks(schedule_, *pricer(), runner) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "sim/analysis/background.h"
 #include "sim/analysis/compare.h"
 #include "sim/analysis/run.h"
+#include "sim/topology/load.h"
 #include "tests/analysis/one_switch.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
@@ -54,6 +55,13 @@ TEST(Explain, ARingTooLongToFollowIsStillItsFormula) {
   EXPECT_THAT(ring.split, testing::FieldsAre(steps, IsCloseTo(steps * a), IsCloseTo(b * steps / p),
                                              IsCloseTo(g * (p - 1) / p), testing::Lt(1_us / 1000)));
   EXPECT_NEAR(ring.tiers.front().mean_use, b * steps / p / ring.result.time, 1e-9);
+}
+
+// Its path runs through the stage that fills a NIC's buffer, which crosses no link.
+TEST(Explain, CountsEachSendOfALibrarysRing) {
+  const Topology topology = load_topology("dgx-h100", std::vector<Setting>{{"nodes", "6"}});
+  const RunRequest request{.collective = Collective::all_gather, .algorithm = "ring", .sizes = {32_MiB}};
+  EXPECT_GE(explain(topology, request).front().split.steps, topology.rank_count - 1);
 }
 
 TEST(Explain, EachUpgradeChangesItsOwnTerm) {

@@ -253,9 +253,10 @@ TEST(Shortcuts, AgreeWithEveryEventOnNcclsLongRings) {
     const std::vector<Setting> settings{{"nodes", std::to_string(random.between(20, 40))},
                                         {"radix", "16"},
                                         {"oversubscription", random.between(0, 3) > 0 ? "1" : "3"}};
-    Topology topology = load_topology(random.between(0, 1) == 0 ? "dgx-h100" : "dgx-a100", settings);
+    constexpr std::array machines{"dgx-h100", "dgx-a100", "dgx1-v100"};
+    Topology topology = load_topology(machines[random.between(0, 2)], settings);
     vary(topology, random);
-    if (random.between(0, 1) == 0) degrade(topology, "node3/nic1=" + std::to_string(0.1 + 0.8 * random.fraction()), {});
+    if (random.between(0, 1) == 0) degrade(topology, "node3/nic0=" + std::to_string(0.1 + 0.8 * random.fraction()), {});
     const Network network{topology};
     const std::vector<Rank> group = working_ranks(topology);
     constexpr std::array collectives{Collective::all_reduce, Collective::all_gather, Collective::reduce_scatter};

@@ -176,7 +176,9 @@ class Results(ModuleTest):
         self.assertEqual([*frame.varied_algorithm], ["ring", "ring"])
         self.assertEqual([*collsim.run("ring", size=1, vary={"latency": ["1us"]}).to_pandas().latency], ["1us"])
         self.assertIn("failed_from", collsim.faults("full-mesh", algorithm="ring").to_pandas())
-        self.assertIn("dgx-h100", [*collsim.list().to_pandas("scenarios").name])
+        self.assertIn("dgx-h100", [*collsim.list().to_pandas().name])
+        self.assertIn("ring", [*collsim.list().to_pandas("algorithms").name])
+        self.assertEqual(len(collsim.topology("ring").to_pandas()), 1)
 
     def test_a_result_is_a_mapping(self) -> None:
         results = collsim.run("dgx-h100", size=1, vary={"nodes": [1, 2]})

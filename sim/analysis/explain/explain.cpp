@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/analysis/explain/trace.h"
+#include "sim/analysis/explain/traced_run.h"
 #include "sim/analysis/run.h"
 #include "sim/core/threads.h"
 
@@ -31,11 +31,11 @@ Explanation explanation_of(const Network& network, std::span<const Tier> tiers, 
                            const Result& baseline, TracedRun run) {
   Explanation explanation{std::move(run.result), std::move(run.library_log)};
   const Result& result = explanation.result;
-  ArcBytes& carried = run.trace.carried;
+  ArcBytes& carried = run.tracing.carried;
   for (Bytes& bytes : carried) bytes = bytes / result.calls;
   const LinkUse use{network, tiers, carried, result.time};
-  explanation.split = of_one_call(run.trace.split, result);
-  explanation.tiers = use.by_tier(run.trace.limited);
+  explanation.split = of_one_call(run.tracing.split, result);
+  explanation.tiers = use.by_tier(run.tracing.limited);
   explanation.upgrades = try_upgrades(network.topology(), request, baseline, tiers, explanation.tiers);
   explanation.bottleneck = use.bottleneck(degraded_links_limit(explanation.upgrades));
   explanation.formula = formula_of(explanation.split, result.size, explanation.bottleneck.rate);

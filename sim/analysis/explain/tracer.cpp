@@ -16,17 +16,30 @@ constexpr double rounding = 1e-9;
 Tracer::Tracer(const ArcGraph& graph)
     : arcs_{graph.arcs()}, carried_(arcs_.size()), limited_(arcs_.size(), true), step_load_(arcs_.size()) {}
 
+/// A send counts once, whether the path goes through its hop or only through a library's stage before that. Each
+/// further hop counts again.
+Tracer::Chain Tracer::extended(Chain chain, const Launch& launch) const {
+  const Journey& journey = launch.journey;
+  const std::array transfer{journey.part, journey.send, journey.sender, journey.receiver, launch.turn};
+  const bool is_hop =
+      std::ranges::any_of(launch.arcs, [&](const Use& use) { return use.resource < std::ssize(arcs_); });
+  const bool is_new = std::exchange(chain.last_transfer, transfer) != transfer;
+  const bool counts = is_new ? is_hop || journey.sender != journey.receiver : is_hop && !chain.has_counted_hop_ahead;
+  chain.has_counted_hop_ahead = !is_hop && (is_new ? counts : chain.has_counted_hop_ahead);
+  chain.so_far.steps += counts ? 1 : 0;
+  chain.so_far.alpha += launch.latency;
+  return chain;
+}
+
 void Tracer::launched(const Launch& launch) {
   if (launch.flow >= std::ssize(flows_)) flows_.resize(launch.flow + 1);
   Flow& flow = flows_[launch.flow];
-  flow = {.so_far = launch.cause ? just_drained_[*launch.cause] : TimeSplit{},
+  const Chain before = launch.cause ? just_drained_[*launch.cause] : Chain{};
+  flow = {.chain = extended(before, launch),
           .starts_draining = launch.time + launch.latency,
           .is_reduction = launch.arcs.empty()};
-  flow.so_far.alpha += launch.latency;
   if (flow.is_reduction) return;
 
-  const auto is_arc = [&](const Use& use) { return use.resource < std::ssize(arcs_); };
-  flow.so_far.steps += std::ranges::any_of(launch.arcs, is_arc) ? 1 : 0;
   if (std::exchange(step_, launch.step) != launch.step) close_step();
   step_flows_.push_back(launch.flow);
   for (const auto [arc, weight] : launch.arcs) {
@@ -74,7 +87,7 @@ void Tracer::drained(Duration time, std::span<const FlowId> flows) {
   for (const FlowId id : flows) {
     const Flow& flow = flows_[id];
     const Duration took = std::max(Duration{}, time - flow.starts_draining);
-    TimeSplit& split = just_drained_.emplace_back(flow.so_far);
+    TimeSplit& split = just_drained_.emplace_back(flow.chain).so_far;
     if (flow.is_reduction) {
       split.gamma += took;
     } else {
@@ -86,7 +99,7 @@ void Tracer::drained(Duration time, std::span<const FlowId> flows) {
 
 TimeSplit Tracer::split() const {
   if (just_drained_.empty()) return {};
-  TimeSplit split = just_drained_.front();
+  TimeSplit split = just_drained_.front().so_far;
   if (const Duration rest = now_ - split.total(); rest > now_ * rounding) split.waiting = rest;
   return split;
 }

@@ -1,6 +1,7 @@
 // Follows the critical path of a simulation, and counts the bytes on each arc.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -29,21 +30,29 @@ class Tracer : public Observer {
   const std::vector<bool>& limited() const { return limited_; }
 
  private:
+  /// The flows that led up to one, and that one.
+  struct Chain {
+    TimeSplit so_far;  ///< With no waiting: that is whatever is left at the end.
+    std::array<std::int32_t, 5> last_transfer{-1};
+    bool has_counted_hop_ahead = false;
+  };
+
   struct Flow {
-    TimeSplit so_far;  ///< With its own latency, and with no waiting: that is whatever is left at the end.
+    Chain chain;  ///< With its own latency.
     Duration starts_draining;
     Duration step_alone;
     Duration copying_alone;  ///< What a library's slowest worker needs for it.
     bool is_reduction = false;
   };
 
+  Chain extended(Chain chain, const Launch& launch) const;
   void close_step();
 
   std::span<const Arc> arcs_;
   ArcBytes carried_;
   std::vector<bool> limited_;
   std::vector<Flow> flows_;
-  std::vector<TimeSplit> just_drained_;
+  std::vector<Chain> just_drained_;
   Duration now_;
 
   // The step whose flows are being launched.

@@ -15,16 +15,14 @@ constexpr std::int64_t most_queued_steps = 200;
 constexpr double queued_steps_that_count = 2;
 /// A solve that changes fewer rates is cheap enough to do at every event.
 constexpr std::size_t fewest_changes_batched = 200;
+constexpr std::size_t fewest_changes_in_a_crowd = 2000;
 /// With only a few instants, each may matter much. So this many times as many rates as flows must have changed first.
 constexpr std::int64_t changes_allowed_a_flow = 10;
 
 }  // namespace
 
-Batching::Batching(std::span<const Bandwidth> capacities, double depth, std::int64_t patience)
-    : capacities_{capacities},
-      loads_(capacities.size()),
-      share_of_time_{batch_share_of_time / depth},
-      patience_{patience} {}
+Batching::Batching(std::span<const Bandwidth> capacities, Depth depth, std::int64_t patience)
+    : capacities_{capacities}, loads_(capacities.size()), depth_{depth}, patience_{patience} {}
 
 std::optional<double> Batching::steps_if_suited(const Schedule& schedule) {
   const Census census = census_of(schedule);
@@ -60,7 +58,8 @@ Duration Batching::on_solve(Duration now, std::size_t rates_changed) {
 
   patience_ -= static_cast<std::int64_t>(rates_changed);
   const bool puts_off = patience_ < 0 && rates_changed >= fewest_changes_batched;
-  next_solve_ = puts_off ? now + std::max(now, least_time_) * share_of_time_ : Duration{};
+  const double depth = rates_changed >= fewest_changes_in_a_crowd ? depth_.in_a_crowd : depth_.usual;
+  next_solve_ = puts_off ? now + std::max(now, least_time_) * (batch_share_of_time / depth) : Duration{};
   has_begun_ = has_begun_ || puts_off;
   return dated;
 }

@@ -15,9 +15,14 @@ namespace collsim {
 /// the batch, so the errors cancel to first order.
 class Batching {
  public:
-  /// Errors add up along a chain of flows that wait for each other, so batches are shorter the longer its `depth`. They
-  /// begin once `patience` rates have changed.
-  Batching(std::span<const Bandwidth> capacities, double depth, std::int64_t patience);
+  /// Errors add up along a chain of flows that wait for each other, so batches are shorter the longer that is.
+  struct Depth {
+    double usual = 1;
+    double in_a_crowd = 1;  ///< Where thousands of rates change at once, and some errors even out.
+  };
+
+  /// Batches begin once `patience` rates have changed.
+  Batching(std::span<const Bandwidth> capacities, Depth depth, std::int64_t patience);
 
   /// How many steps of a lane can add errors, if the schedule is wide and has only a few.
   static std::optional<double> steps_if_suited(const Schedule& schedule);
@@ -36,7 +41,7 @@ class Batching {
  private:
   std::span<const Bandwidth> capacities_;
   std::vector<Duration> loads_;
-  double share_of_time_;
+  Depth depth_;
   std::int64_t patience_;
   Duration least_time_;
   Duration next_solve_;

@@ -12,8 +12,8 @@ constexpr int first_length = 4;
 /// Lanes that contend can take a while to find their rhythm.
 constexpr int first_window_if_contended = 16;
 
-/// The mean of two limits is off by at most half their gap, which leaves room for a trial's start to be untypical.
-constexpr double widest_gap = 0.005;
+/// The mean of two limits is off by half their gap. An untypical start of the trials can add as much again.
+constexpr double widest_gap = 0.004;
 
 /// What a round adds to the lanes' times, in the later of two windows.
 struct LanePaces {
@@ -82,7 +82,7 @@ Duration least_pace(const Schedule& shorter, const Schedule& longer, int more_ro
   return (least_for_a_chunk(longer) - least_for_a_chunk(shorter)) * longer.parts.front().chunks / more_rounds;
 }
 
-/// These two give the outcome with one repeat at its full length.
+/// The outcome with one repeat at its full length, at a `settled_pace`.
 std::optional<Outcome> once_settled(const Trial& shortest, int rounds, int first_window,
                                     const TrialRunner::Shorten& shorten, TrialRunner& runner) {
   std::vector<Trial> trials{shortest};
@@ -94,6 +94,7 @@ std::optional<Outcome> once_settled(const Trial& shortest, int rounds, int first
   return std::nullopt;
 }
 
+/// The same, at a `bracketed_pace`.
 std::optional<Outcome> once_bracketed(const Trial& shortest, int rounds, Pricer& pricer,
                                       const TrialRunner::Shorten& shorten, TrialRunner& runner) {
   const Duration least = least_pace(shorten(rounds / 2), shorten(rounds), rounds - rounds / 2, pricer);

@@ -13,7 +13,7 @@
 namespace collsim {
 
 /// Of all the calls that were run in a row.
-struct Trace {
+struct Tracing {
   TimeSplit split;
   ArcBytes carried;
   std::vector<bool> limited;  ///< For each arc, whether it may have been some flow's bottleneck.
@@ -22,7 +22,7 @@ struct Trace {
 struct TracedRun {
   Result result;
   std::vector<std::string> library_log;
-  Trace trace;
+  Tracing tracing;
 };
 
 /// Runs again what gave `baseline`, and follows every transfer. But a very long repeat is followed for some rounds
