@@ -31,8 +31,8 @@ CASES = {
     "nccl ring, ecmp": f"{NCCL_RING} --set nodes=77 --set routing=ecmp --set oversubscription=3 --size 4G",
     "nccl ring, DGX-1": "dgx1-v100 --library nccl --set nodes=70 --algorithm ring --size 768M "
                         "--degrade node3/nic0=0.85",
-    "nccl all-to-all": "dgx-h100 --library nccl --set nodes=11 --set radix=8 --set routing=ecmp --collective all-to-all "
-                       "--degrade node1/nic1=0.5 --size 64M",
+    "nccl all-to-all": "dgx-h100 --library nccl --set nodes=11 --set radix=8 --set routing=ecmp "
+                       "--collective all-to-all --degrade node1/nic1=0.5 --size 64M",
     "sweep, adaptive": "fat-tree --set leaves=13 --set routing=adaptive --algorithm direct",
     "sweep, dragonfly": "dragonfly --set groups=11 --set switches_per_group=8 --set global_links=5 --algorithm direct "
                         "-b 4M -e 32M -f 2",
