@@ -28,8 +28,10 @@ Topology random_topology(Random& random) {
     case 3: return load_topology("dgx-h100", Settings{{"nodes", number(1, 9)}, {"radix", "8"}, {"sharp", "on"}});
     case 4: return star(random.between(2, 150), 50_GBps, 1_us);
     default:
-      return two_level_fat_tree(random.between(2, 12), 1 << random.between(1, 4), 1 << random.between(0, 3), 50_GBps,
-                                1_us);
+      // Drawn one by one, as compilers work out a call's arguments in different orders.
+      const int spines = 1 << random.between(0, 3);
+      const int ranks_per_leaf = 1 << random.between(1, 4);
+      return two_level_fat_tree(random.between(2, 12), ranks_per_leaf, spines, 50_GBps, 1_us);
   }
 }
 
