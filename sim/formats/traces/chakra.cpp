@@ -14,7 +14,7 @@
 #include "chakra.pb.h"
 #include "sim/core/error.h"
 #include "sim/core/plain_text.h"
-#include "sim/formats/traces/profile.h"
+#include "sim/formats/traces/listed_groups.h"
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim::traces {

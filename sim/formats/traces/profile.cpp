@@ -2,24 +2,25 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <istream>
+#include <map>
+#include <optional>
 #include <sstream>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "sim/core/names.h"
 #include "sim/core/plain_text.h"
 #include "sim/formats/csv_rows.h"
-#include "sim/formats/text.h"
+#include "sim/formats/traces/listed_groups.h"
+#include "sim/formats/traces/loose_json.h"
 #include "sim/formats/traces/unpacked_file.h"
 
 namespace collsim::traces {
 namespace {
 
-using Json = nlohmann::json;
 using Kind = Operation::Kind;
 
 /// Parts of names, in lower case and with no underscores. The first that a name holds counts.
@@ -62,74 +63,6 @@ std::optional<Value> first_held(const std::array<Named<Value>, Count>& table, st
   std::erase(name, '_');
   const auto row = std::ranges::find_if(table, [&](const Named<Value>& part) { return holds(name, part.name); });
   return row != table.end() ? std::optional{row->value} : std::nullopt;
-}
-
-/// Null if there is none.
-const Json& member(const Json& object, std::string_view key) {
-  static const Json none;
-  const auto found = object.find(key);
-  return found != object.end() ? *found : none;
-}
-
-const Json& first_of(const Json& list) { return list.is_array() && !list.empty() ? list.front() : list; }
-
-std::string_view text_of(const Json& value) {
-  return value.is_string() ? std::string_view{value.get_ref<const std::string&>()} : std::string_view{};
-}
-
-std::string name_in(const Json& value) { return value.is_number() ? value.dump() : std::string{text_of(value)}; }
-
-/// Some versions write numbers as strings.
-std::optional<double> number_in(const Json& value) {
-  if (value.is_number()) return value.get<double>();
-  const std::string_view text = text_of(value);
-  double number = 0;
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && rest == text.end() ? std::optional{number} : std::nullopt;
-}
-
-double number_of(const Json& value) { return number_in(value).value_or(0); }
-
-std::int64_t id_of(const Json& value) { return std::llround(number_of(value)); }
-
-/// A rank, or a count of them. What is negative stands for "not known".
-int count_of(const Json& value) { return static_cast<int>(std::clamp<std::int64_t>(id_of(value), 0, most_ranks)); }
-
-/// Some versions write a list as a string.
-std::string list_text(const Json& list) {
-  if (!list.is_array()) return std::string{text_of(list)};
-  std::string text;
-  for (const Json& item : list) text += name_in(item) + ',';
-  return text;
-}
-
-/// A list that is too long is written as "[0, 8, 16, ..., 1016]", or left empty.
-std::vector<Rank> ranks_of(const Json& list, int size, Rank first = 0, int stride = 1) {
-  const std::string text = list_text(list);
-  std::vector<Rank> ranks;
-  for (const std::string_view word : importing::words_of(text, "[], ")) {
-    const std::optional<int> rank = importing::number_in(word);
-    if (!rank) break;
-    ranks.push_back(*rank);
-  }
-  if (std::ssize(ranks) >= size) return ranks;
-  if (!ranks.empty()) first = ranks[0];
-  if (ranks.size() > 1) stride = ranks[1] - ranks[0];
-  if (stride < 1 || first + std::int64_t{stride} * size > most_ranks) return strided_ranks(0, 1, size);
-  return strided_ranks(first, stride, size);
-}
-
-ListedGroups groups_of(const Json& table) {
-  ListedGroups listed;
-  for (const Json& group : table) {
-    const int size = std::max(count_of(member(group, "pg_size")), count_of(member(group, "group_size")));
-    std::vector<Rank> ranks = ranks_of(member(group, "ranks"), size);
-    if (ranks.empty()) continue;
-    listed.job_ranks = std::max(listed.job_ranks.value_or(0), std::min(std::ranges::max(ranks), most_ranks) + 1);
-    if (const std::string name = name_in(member(group, "pg_name")); !name.empty())
-      listed.ranks[name] = std::move(ranks);
-  }
-  return listed;
 }
 
 class Reader {
@@ -315,14 +248,6 @@ class Reader {
 };
 
 }  // namespace
-
-ListedGroups groups_listed_in(std::string_view text) {
-  const std::size_t start = text.find("[{");
-  const std::size_t end = text.rfind("}]");
-  if (end == std::string_view::npos || start > end) return {};
-  const Json table = Json::parse(text.substr(start, end + 2 - start), nullptr, false);
-  return table.is_array() ? groups_of(table) : ListedGroups{};
-}
 
 bool starts_like_json(std::string_view head) {
   std::string start = plain_text(std::string{head.substr(0, 256)});

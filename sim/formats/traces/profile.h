@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,15 +9,6 @@
 #include "sim/formats/traces/rank_trace.h"
 
 namespace collsim::traces {
-
-/// PyTorch's table of process groups.
-struct ListedGroups {
-  std::map<std::string, std::vector<Rank>> ranks;  ///< By name.
-  std::optional<int> job_ranks;
-};
-
-/// Finds the table, as JSON, within some other text.
-ListedGroups groups_listed_in(std::string_view text);
 
 /// Times are in microseconds, from any origin.
 struct ProfileEvent {
