@@ -10,6 +10,8 @@
 namespace collsim::traces {
 namespace {
 
+constexpr std::string_view use_one_file = "move one file to a folder of its own to let it stand for all";
+
 /// `step.3.et.gz` is `step.`, 3 and `.et`.
 struct RankedName {
   std::string before;
@@ -58,9 +60,8 @@ std::vector<RankTrace> read_chakra_files(const std::string& path) {
     for (Rank rank = 0; files.size() > 1 && rank < ranks; ++rank) {
       if (files.contains(rank)) continue;
       throw InputError{{path},
-                       fmt::format("the job has {} ranks, and the file of rank {} is missing: {}{}{}. Add it, or move "
-                                   "one file to a folder of its own to let it stand for all",
-                                   ranks, rank, name->before, rank, name->after)};
+                       fmt::format("the job has {} ranks, and the file of rank {} is missing: {}{}{}. Add it, or {}",
+                                   ranks, rank, name->before, rank, name->after, use_one_file)};
     }
   };
   require_files(std::min(files.rbegin()->first, most_ranks) + 1);
@@ -70,7 +71,9 @@ std::vector<RankTrace> read_chakra_files(const std::string& path) {
     RankTrace& trace = traces.emplace_back(read_chakra_file(file));
     trace.rank = rank;
     if (trace.job_ranks > std::ssize(files)) require_files(*trace.job_ranks);
-    check_trace_size(operations += trace.operations.size(), dependencies += trace.awaited.items().size(), file);
+    operations += trace.operations.size();
+    dependencies += trace.awaited.items().size();
+    check_trace_size(operations, dependencies, file, fmt::format("record fewer steps, or {}", use_one_file));
   }
   return traces;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/core/ids.h"
@@ -72,6 +73,7 @@ struct RankTrace {
 };
 
 /// Throws an InputError if a count is over its limit.
-void check_trace_size(std::size_t operations, std::size_t dependencies, const std::string& path);
+void check_trace_size(std::size_t operations, std::size_t dependencies, const std::string& path,
+                      std::string_view way_out = "record fewer steps");
 
 }  // namespace collsim::traces
