@@ -9,11 +9,10 @@
 #include "sim/analysis/working_ranks.h"
 #include "sim/core/names.h"
 #include "sim/core/quantity_text.h"
+#include "sim/topology/size_limits.h"
 
 namespace collsim::checking {
 namespace {
-
-constexpr int most_ranks = 1 << 20;
 
 struct Host {
   std::string name;

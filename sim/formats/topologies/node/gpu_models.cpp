@@ -9,7 +9,7 @@
 namespace collsim::importing {
 namespace {
 
-/// By generation, each led by its commonest model. The figures are nominal.
+/// By generation, each led by its commonest model. The figures are nominal, and the ids are from pci.ids.
 constexpr auto models = std::to_array<GpuModel>({
     {"p100", "dgx1-v100", 60, 4, "0x15f9", "16GB", "20GB/s"},
     {"v100", "dgx1-v100", 70, 6, "0x1db0 0x1db1 0x1db5 0x1db8"},
