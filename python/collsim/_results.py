@@ -12,7 +12,7 @@ from ._spelling import encoded
 
 _MOST_LINES_SHOWN = 60
 _WIDEST_LINE_SHOWN = 300
-_FRAME_STYLE = "width: 100%; height: 720px; border: 1px solid #8884; resize: vertical"
+_FRAME_STYLE = "box-sizing: border-box; width: 100%; height: 720px; border: 1px solid #8884; resize: vertical"
 
 
 class Record(Mapping[str, Any]):
