@@ -1,4 +1,5 @@
-// Expected scores and choices are those that NCCL 2.30's own tuning code gives for these machines.
+// Expected scores and choices are those that NCCL 2.30's own tuning code gives for these machines. Those for
+// older releases are worked out from the source of 2.22.3 and 2.29.7.
 #include "sim/libraries/nccl/tuning/choice.h"
 #include "sim/libraries/nccl/tuning/p2p.h"
 #include "sim/libraries/nccl/tuning/work.h"
@@ -127,6 +128,46 @@ TEST(NcclTuning, ScoresNvlsByTheOlderFormulaBefore228) {
   EXPECT_THAT(best.bandwidth, IsCloseTo(8 * 40_GBps * 5 / 6));
 }
 
+TEST(NcclTuning, CountsLongerLatenciesUpTo222) {
+  const auto latency_us = [](const std::string& algorithm, Version version) {
+    const std::vector<std::string> variables{"NCCL_ALGO=" + algorithm, "NCCL_PROTO=Simple"};
+    const Environment environment = parse_environment(variables, version);
+    return in_microseconds(candidates(profile_of("dgx-h100", 4), environment, {all_reduce, 1_MiB}).front().latency);
+  };
+  EXPECT_NEAR(latency_us("Ring", {22}), 8.4 + 54 * 3.4 + 8 * 14, 1e-6);
+  EXPECT_NEAR(latency_us("Ring", {23}), 8.4 + 56 * 3.4 + 6 * 14, 1e-6);
+  EXPECT_NEAR(latency_us("Tree", {22}), 2 * (7 + 2) * 28, 1e-6);
+}
+
+TEST(NcclTuning, PrefersRingsOnBlackwellClustersBefore230) {
+  const Topology topology = nodes_of("dgx-b200", 4);
+  EXPECT_EQ(pairs_for(topology, {all_reduce, 4_GiB}, {}, {29}).front(), "Ring Simple");
+  EXPECT_EQ(pairs_for(topology, {all_reduce, 4_GiB}).front(), "NVLSTree Simple");
+}
+
+TEST(NcclTuning, AvoidsLongRingsOnlyForSumsOfFloat8) {
+  const Profile profile = profile_of("dgx-h100", 2);
+  const auto score = [&](Collective collective, DataType type) {
+    return candidates(profile, {}, {collective, 1_GiB, type}).front().score;
+  };
+  EXPECT_EQ(score(all_gather, DataType::float8), score(all_gather, DataType::int8));
+  EXPECT_EQ(score(Collective::reduce_scatter, DataType::float8),
+            1024 * score(Collective::reduce_scatter, DataType::int8));
+}
+
+TEST(NcclTuning, GathersByNvlsOnAtMost32Gpus) {
+  const auto nvls = Contains("NVLS Simple");
+  EXPECT_THAT(pairs_for(nodes_of("gb200-nvl72", 8), {all_gather, 1_MiB}), nvls);
+  EXPECT_THAT(pairs_for(nodes_of("gb200-nvl72", 9), {all_gather, 1_MiB}), Not(nvls));
+  EXPECT_THAT(pairs_for(nodes_of("gb200-nvl72", 9), {all_reduce, 1_MiB}), nvls);
+}
+
+TEST(NcclWork, HasAsManyChannelsAsNvlsUpTo222) {
+  const Topology topology = nodes_of("dgx-h100", 4);
+  EXPECT_EQ(communicator_of(topology, {"NCCL_MAX_NCHANNELS=4"}, {22}).profile().channels, 16);
+  EXPECT_EQ(communicator_of(topology, {"NCCL_MAX_NCHANNELS=4"}).profile().channels, 4);
+}
+
 TEST(NcclWork, TakesFewerChannelsForSmallCalls) {
   const Profile profile = profile_of("dgx-h100", 1);
   const auto work = [&](Bytes size, Algorithm algorithm, Protocol protocol) {
@@ -154,6 +195,15 @@ TEST(NcclP2p, GivesEachPeerFewerChannelsInALargerCluster) {
     EXPECT_EQ(profile.p2p_channels, pool);
     EXPECT_EQ(profile.p2p_channels_per_peer, per_peer);
   }
+}
+
+TEST(NcclP2p, GivesEachPeerTheChannelsAskedForOrThoseOfItsRelease) {
+  const auto per_peer = [](int nodes, const std::vector<std::string>& variables, Version version) {
+    return communicator_of(nodes_of("dgx-h100", nodes), variables, version).profile().p2p_channels_per_peer;
+  };
+  EXPECT_EQ(per_peer(16, {"NCCL_NCHANNELS_PER_NET_PEER=8"}, {}), 8);
+  EXPECT_EQ(per_peer(4, {}, {22}), 2);
+  EXPECT_EQ(per_peer(5, {}, {22}), 1);
 }
 
 TEST(NcclP2p, SpreadsALargerMessageOverMoreChannels) {

@@ -80,6 +80,7 @@ std::vector<int> originals_of_channels(const Profile& profile, const Environment
   originals.resize(
       std::min({count(), environment.max_nchannels.value_or(limit), environment.max_ctas.value_or(limit)}));
   grow_to(std::max(environment.min_nchannels.value_or(0), environment.min_ctas.value_or(0)));
+  if (!logged && environment.version.minor <= 22) grow_to(profile.nvls_channels);
   return originals;
 }
 
@@ -92,21 +93,30 @@ int count_nvls_channels(const Profile& profile, const Environment& environment, 
   return std::min(limit, std::clamp(wanted, environment.min_ctas.value_or(1), environment.max_ctas.value_or(64)));
 }
 
+bool sizes_p2p_by_speed(Version version) { return version.minor >= 29; }
+
+/// At least one for each of the GPU's NICs.
+Speed channels_per_net_peer(const NodePaths& paths, int gpu, int ranks, int pool, Version version) {
+  const std::vector<int>& nics = paths.gpus[gpu].nearest_nics;
+  if (!sizes_p2p_by_speed(version)) return std::max<Speed>(std::ssize(nics), ranks <= 2 * pool ? 2 : 1);
+  constexpr Speed per_channel = 14'000;
+  Speed cables = 0;
+  for (const int nic : nics) cables += paths.nics[nic].speed;
+  return std::max<Speed>(std::ssize(nics), (cables + per_channel - 1) / per_channel);
+}
+
 /// What the GPU's least demanding peer needs.
-int channels_per_peer(const NodePaths& paths, int gpu, bool uses_network, const Environment& environment) {
+int channels_per_peer(const NodePaths& paths, int gpu, const Profile& profile, int pool,
+                      const Environment& environment) {
   Speed least = environment.version.most_channels();
   for (const NodePaths::Peer& peer : paths.gpus[gpu].peers) {
     if (peer.path.type == PathType::loc) continue;
     const Speed nvlinks = peer.path.type == PathType::nvl ? peer.path.speed / paths.machine.speed_of_one_nvlink() : 1;
     least = std::min(least, 2 * std::max<Speed>(nvlinks, 1));
   }
-  if (!uses_network) return static_cast<int>(least);
-  constexpr Speed per_channel = 14'000;
-  const std::vector<int>& nics = paths.gpus[gpu].nearest_nics;
-  Speed cables = 0;
-  for (const int nic : nics) cables += paths.nics[nic].speed;
-  const Speed to_fill_nics = std::max<Speed>(std::ssize(nics), (cables + per_channel - 1) / per_channel);
-  return static_cast<int>(std::min<Speed>(least, environment.nchannels_per_net_peer.value_or(to_fill_nics)));
+  if (profile.nodes == 1) return static_cast<int>(least);
+  const Speed usual = channels_per_net_peer(paths, gpu, profile.ranks, pool, environment.version);
+  return static_cast<int>(std::min<Speed>(least, environment.nchannels_per_net_peer.value_or(usual)));
 }
 
 void count_p2p_channels(std::span<const NodePlan> plans, const Environment& environment, Profile& profile) {
@@ -118,12 +128,14 @@ void count_p2p_channels(std::span<const NodePlan> plans, const Environment& envi
   int per_peer = profile.p2p_channels;
   for (const NodePlan& plan : plans) {
     for (int gpu = 0; gpu < plan.paths.gpu_count(); ++gpu) {
-      per_peer = std::min(per_peer, channels_per_peer(plan.paths, gpu, profile.nodes > 1, environment));
+      per_peer = std::min(per_peer, channels_per_peer(plan.paths, gpu, profile, wanted, environment));
     }
   }
   per_peer = power_of_two_from(per_peer);
   const int batches = (profile.ranks + 7) / 8;
-  while (profile.nodes > 1 && per_peer > 1 && per_peer * batches > profile.p2p_channels) per_peer /= 2;
+  const bool fits_one_round =
+      profile.nodes > 1 && !environment.nchannels_per_net_peer && sizes_p2p_by_speed(environment.version);
+  while (fits_one_round && per_peer > 1 && per_peer * batches > profile.p2p_channels) per_peer /= 2;
   profile.p2p_channels_per_peer = per_peer;
 }
 
@@ -133,9 +145,9 @@ Channels lay_out_channels(std::span<const NodePlan> plans, int ranks, int nodes,
                           const std::optional<LoggedChannels>& logged) {
   Profile profile = profile_of_graphs(plans, ranks, nodes);
   if (logged) go_by_log(*logged, plans, profile);
+  profile.nvls_channels = count_nvls_channels(profile, environment, logged ? logged->nvls_channels : std::nullopt);
   std::vector<int> originals = originals_of_channels(profile, environment, logged);
   profile.channels = static_cast<int>(originals.size());
-  profile.nvls_channels = count_nvls_channels(profile, environment, logged ? logged->nvls_channels : std::nullopt);
   count_p2p_channels(plans, environment, profile);
   return {profile, profile.ring.routes, std::move(originals)};
 }

@@ -47,6 +47,8 @@ Obstacle obstacle_to_nvls(Algorithm algorithm, const Profile& profile, const Cal
            "nodes, with NICs of their own)";
   }
   if (!nvswitch_can_compute(call)) return "does not serve this data type and operation";
+  if (is_gather_or_scatter(call.collective) && profile.most_ranks_per_node > 32)
+    return "serves only all-reduce on over 32 GPUs a node";
   if (algorithm == Algorithm::nvls_tree) return profile.nodes > 1 ? Obstacle{} : "needs several nodes";
   if (profile.nodes == 1) return {};
   if (!profile.has_collnet()) {

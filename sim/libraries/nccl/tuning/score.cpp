@@ -35,6 +35,7 @@ constexpr Caps volta_caps{20, {20, 20, 20}, {26.5, 18.5, 10}, {}, 39};
 constexpr Caps ampere_caps{20, {20, 20, 20}, {24, 23.6, 17.8}, {}, 87.7};
 constexpr Caps hopper_caps{36.7, {36.7, 36.7, 29}, {38.7, 41.4, 36}, {0, 57.7, 45.5}, 141};
 constexpr Caps blackwell_caps{40, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 282};
+constexpr Caps blackwell_caps_of_2_28{40, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 43.8}, 282};
 /// Up to 2.27 they were twice Hopper's.
 constexpr Caps early_blackwell_caps{73.4, {73.4, 73.4, 58}, {77.4, 82.8, 72}, {}, 282};
 
@@ -66,16 +67,20 @@ class Model {
     const Bandwidth rate = 1_GBps * bandwidth();
     Duration score = fixed * latency_factor() + call_.size / (rate * bandwidth_factor());
     // Many roundings in a row ruin 8-bit sums.
-    if (algorithm_ == Algorithm::ring && call_.type == DataType::float8 && ranks_ > 8) score = score * 1024;
+    if (algorithm_ == Algorithm::ring && sums_float8() && ranks_ > 8) score = score * 1024;
     return {algorithm_, protocol_, fixed, rate, score};
   }
 
  private:
   bool is_all_reduce() const { return call_.collective == Collective::all_reduce; }
+  bool sums_float8() const {
+    return call_.type == DataType::float8 && call_.collective != Collective::all_gather &&
+           call_.collective != Collective::broadcast;
+  }
   bool is_simple() const { return protocol_ == Protocol::simple; }
   bool is_blackwell() const { return profile_.compute_capability >= 100; }
   bool has_formulas_of_2_28() const { return version_.minor >= 28; }
-  bool has_latencies_of_2_21() const { return version_.minor <= 21; }
+  bool has_formulas_of_2_22() const { return version_.minor <= 22; }
   double steps() const {
     return has_root(call_.collective) ? ranks_ : std::max(1.0, (is_all_reduce() ? 2 : 1) * (ranks_ - 1));
   }
@@ -85,12 +90,12 @@ class Model {
     const auto protocol = static_cast<std::size_t>(protocol_);
     switch (algorithm) {
       case Algorithm::tree:
-        return has_latencies_of_2_21() && is_simple() ? Latencies{0, 28, 28, 28} : tree_latencies[protocol];
+        return has_formulas_of_2_22() && is_simple() ? Latencies{0, 28, 28, 28} : tree_latencies[protocol];
       case Algorithm::ring: return ring_latencies[protocol];
       case Algorithm::collnet_direct: return {0, 3.7, 3.7, 31};
       case Algorithm::collnet_chain: return {0, 2.8, 2.8, 30};
       case Algorithm::nvls: return {0, 25, 0, 18};
-      case Algorithm::nvls_tree: return {0, 25, 0, has_latencies_of_2_21() ? 14 : 20.9};
+      case Algorithm::nvls_tree: return {0, 25, 0, has_formulas_of_2_22() ? 14 : 20.9};
       default: return {8, 4, 4, 14};
     }
   }
@@ -102,7 +107,8 @@ class Model {
   double latency() const {
     const Latencies row = latencies(algorithm_);
     const double local = local_hop(row);
-    const double network = (profile_.ranks == nodes_ ? latencies(Algorithm::tree) : row).network_hop;
+    const bool hides_no_latency = profile_.ranks == nodes_ && !has_formulas_of_2_22();
+    const double network = (hides_no_latency ? latencies(Algorithm::tree) : row).network_hop;
     const int levels = std::ilogb(nodes_);
     const double chain = std::floor(ranks_per_node_) - 1;
     switch (algorithm_) {
@@ -119,7 +125,8 @@ class Model {
 
   /// Across nodes, even a local step waits for the CPU that drives the NIC.
   double ring_latency(double local, double network) const {
-    const double network_steps = (is_all_reduce() ? 2 : 1) * (nodes_ - 1);
+    const int crossings = is_all_reduce() && nodes_ > 1 && has_formulas_of_2_22() ? nodes_ : nodes_ - 1;
+    const double network_steps = (is_all_reduce() ? 2 : 1) * crossings;
     const double overhead = (profile_.cpu_vendor == CpuVendor::amd ? 2 : 1) * (is_simple() ? 3 : 1);
     return (steps() - network_steps) * std::max(local, nodes_ > 1 ? overhead : 0) + network_steps * network;
   }
@@ -130,7 +137,8 @@ class Model {
   }
 
   const Caps& caps() const {
-    if (is_blackwell()) return has_formulas_of_2_28() ? blackwell_caps : early_blackwell_caps;
+    if (is_blackwell() && version_.minor >= 30) return blackwell_caps;
+    if (is_blackwell()) return has_formulas_of_2_28() ? blackwell_caps_of_2_28 : early_blackwell_caps;
     if (profile_.compute_capability >= 90) return hopper_caps;
     return profile_.compute_capability >= 80 ? ampere_caps : volta_caps;
   }
@@ -155,8 +163,9 @@ class Model {
 
   double ring_bus_bandwidth(double total) const {
     if (is_simple()) return total;
-    return protocol_ == Protocol::ll ? std::min(total / 2, ll_cap())
-                                     : std::min(0.92 * total, routes_ * caps().ring_ll128);
+    if (protocol_ == Protocol::ll) return std::min(total / 2, ll_cap());
+    const double share = ranks_per_node_ < 2 && has_formulas_of_2_22() ? 0.7 : 0.92;
+    return std::min(share * total, routes_ * caps().ring_ll128);
   }
 
   double tree_bus_bandwidth(double total) const {

@@ -100,7 +100,7 @@ class Divider {
         return shrunk(profile_.nodes >= 4 || is_dgx_b200 ? 64_KiB : 128_KiB, per_channel,
                       {{4 * heads_, 64_KiB}, {heads_, 32_KiB}});
       }
-      // The sizes at which CollNet's chunks shrink are assumed.
+      // The sizes at which CollNetDirect's chunks shrink are assumed.
       case Algorithm::collnet_direct: return shrunk(chunk, per_channel, {{64 * heads_, 128_KiB}, {8 * heads_, 32_KiB}});
       case Algorithm::collnet_chain:
         return shrunk(std::min(chunk, 256_KiB), per_channel,
