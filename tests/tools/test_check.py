@@ -96,6 +96,11 @@ class Check(LogTest):
         self.assertEqual((answer["verdict"], best["cause"], best["in_log"]), ("slow", "tcp-fallback", True))
         self.assertEqual(self.check("dgx-h100", log, "--env=NCCL_IB_DISABLE=1")["verdict"], "normal")
 
+    def test_older_releases_log_no_nvlink_as_a_level(self) -> None:
+        log = self.log_after("NCCL_P2P_LEVEL set by environment to LOC", "dgx-a100 --env NCCL_P2P_DISABLE=1")
+        best = self.check("dgx-a100", log)["causes"][0]
+        self.assertEqual((best["cause"], best["in_log"]), ("no-nvlink", True))
+
     def test_what_the_machine_never_had_is_no_cause(self) -> None:
         for line, job, cause in [("NVLS multicast support is not available on dev 0", "dgx-a100", "no-nvls"),
                                  ("Channel 00/0 : 0[0] -> 8[0] [send] via NET/IB/0",

@@ -74,6 +74,8 @@ constexpr auto causes = std::to_array<CauseInfo>({
 constexpr auto switches = std::to_array<Named<Cause>>({{"NCCL_IB_DISABLE=1", tcp_fallback},
                                                        {"NCCL_NET=Socket", tcp_fallback},
                                                        {"NCCL_P2P_DISABLE=1", no_nvlink},
+                                                       {"NCCL_P2P_LEVEL=0", no_nvlink},
+                                                       {"NCCL_P2P_LEVEL=LOC", no_nvlink},
                                                        {"NCCL_MNNVL_ENABLE=0", no_nvlink},
                                                        {"NCCL_NVLS_ENABLE=0", no_nvls},
                                                        {"NCCL_NET_GDR_LEVEL=0", no_gdr},

@@ -111,8 +111,13 @@ void take_version(Trial& trial) {
 bool applies(const std::string& assignment, Trial& trial) {
   if (trial.log.library == LibraryName::hccl) return assignment.starts_with("HCCL_");
   if (assignment.find("_FILE=") != std::string::npos) return false;
+  const std::string& release = trial.request.library.version;
+  const nccl::Version version = release.empty() ? nccl::Version{} : nccl::parse_version(release, {"--library-version"});
   try {
-    if (!assignment.starts_with("NCCL_IB_HCA=")) return nccl::parse_environment({&assignment, 1}).warnings.empty();
+    // A release newer than the model brings a warning of its own.
+    const std::size_t usual = nccl::parse_environment({}, version).warnings.size();
+    if (!assignment.starts_with("NCCL_IB_HCA="))
+      return nccl::parse_environment({&assignment, 1}, version).warnings.size() == usual;
   } catch (const InputError&) {
     // The real NCCL ran with it all the same.
   }

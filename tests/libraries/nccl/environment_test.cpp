@@ -31,8 +31,23 @@ TEST(NcclEnvironment, ReadsNumbersAsStrtollDoes) {
   EXPECT_EQ(parsed({"NCCL_MIN_CTAS=010"}).min_ctas, 8);
   EXPECT_EQ(parsed({"NCCL_MIN_CTAS=10.0"}).min_ctas, 10);
   EXPECT_THAT([] { parsed({"NCCL_BUFFSIZE=4e6"}); }, is_refused_with("NCCL would read '4e6' as 4"));
-  EXPECT_THAT([] { parsed({"NCCL_MIN_CTAS=0x41"}); }, is_refused_with("is 65"));
-  EXPECT_THAT([] { parsed({"NCCL_P2P_DISABLE="}); }, is_refused_with("not a number"));
+  EXPECT_THAT([] { parsed({"NCCL_MIN_CTAS=0x401"}); }, is_refused_with("is 1025"));
+}
+
+TEST(NcclEnvironment, TakesAnEmptyValueOrMinusTwoForUnset) {
+  EXPECT_FALSE(parsed({"NCCL_P2P_DISABLE=1", "NCCL_P2P_DISABLE="}).p2p_disable);
+  EXPECT_EQ(parsed({"NCCL_BUFFSIZE=-2"}).buffsize, 4_MiB);
+}
+
+TEST(NcclEnvironment, SettlesLimitsAsNcclDoes) {
+  EXPECT_EQ(parsed({"NCCL_MAX_CTAS=128"}).max_ctas, 64);
+  EXPECT_EQ(parsed({"NCCL_MAX_NCHANNELS=16", "NCCL_MAX_NRINGS=2"}).max_nchannels, 16);
+  EXPECT_EQ(parsed({"NCCL_MAX_NRINGS=2", "NCCL_MAX_NCHANNELS=16"}).max_nchannels, 16);
+  const Environment environment =
+      parsed({"NCCL_MIN_CTAS=8", "NCCL_MAX_CTAS=4", "NCCL_SOCKET_NTHREADS=16", "NCCL_NSOCKS_PERTHREAD=8"});
+  EXPECT_EQ(environment.min_ctas, 4);
+  EXPECT_EQ(environment.nsocks_perthread, 4);
+  EXPECT_THAT(environment.warnings, ElementsAre(HasSubstr("lowered to 4"), HasSubstr("NCCL_MIN_CTAS is lowered")));
 }
 
 TEST(NcclEnvironment, LetsALaterListReplaceAnEarlierOne) {
@@ -52,6 +67,7 @@ TEST(NcclEnvironment, ReadsPathLevelsAsWordsOrNumbers) {
                                     {"nvl", PathType::nvl}}) {
     EXPECT_EQ(parsed({std::string{"NCCL_P2P_LEVEL="} + text}).p2p_level, level) << text;
   }
+  EXPECT_THAT(parsed({"NCCL_P2P_LEVEL=nvl"}).warnings, ElementsAre(HasSubstr("capitals")));
 }
 
 TEST(NcclEnvironment, MatchesNicsByPrefixUnlessToldOtherwise) {
@@ -70,6 +86,12 @@ TEST(NcclEnvironment, MatchesNicsByPrefixUnlessToldOtherwise) {
   EXPECT_EQ(admitted("mlx5_0:2"), "");
 }
 
+TEST(NcclEnvironment, MatchesAFusedNicByItsParts) {
+  EXPECT_TRUE(parse_nic_filter("=mlx5_1", {}).admits("node3/mlx5_0+mlx5_1"));
+  EXPECT_TRUE(parse_nic_filter("=mlx5_1", {}).admits("node3/mlx5_1_dma"));
+  EXPECT_FALSE(parse_nic_filter("^=mlx5_0,mlx5_1", {}).admits("node3/mlx5_0+mlx5_1"));
+}
+
 TEST(NcclEnvironment, WarnsOfTheOtherVariablesOfAJobScript) {
   EXPECT_THAT(parsed({"FI_PROVIDER=efa", "CUDA_DEVICE_MAX_CONNECTIONS=1"}).warnings,
               testing::ElementsAre(testing::StartsWith("FI_PROVIDER is ignored"), testing::StartsWith("CUDA_DEVICE")));
@@ -86,14 +108,12 @@ TEST(NcclEnvironment, RefusesMythsAndBadValuesAndNamesTheRealThing) {
                            {"NCCL_PROTO=alltoall:LL", "reducescatter"},
                            {"NCCL_IB_HCA=mlx5_0:mlx5_1", "commas separate"},
                            {"NCCL_NET_GDR_LEVEL=DMABUF", "PXB"},
-                           {"NCCL_MAX_CTAS=65", "64"},
+                           {"NCCL_MAX_CTAS=2000", "1024"},
                            {"NCCL_BUFFSIZE=8M", "bytes"},
                            {"NCCL_ALGO", "NAME=VALUE"},
                            {"ALGO=Ring", "NCCL_"}}) {
     EXPECT_THAT([&] { parsed({test.first}); }, is_refused_with(std::string{"--env "} + test.first, test.second));
   }
-  EXPECT_THAT([] { parsed({"NCCL_MIN_CTAS=8", "NCCL_MAX_CTAS=4"}); }, is_refused_with("at most NCCL_MAX_CTAS"));
-  EXPECT_THAT([] { parsed({"NCCL_SOCKET_NTHREADS=16", "NCCL_NSOCKS_PERTHREAD=8"}); }, is_refused_with("at most 64"));
 }
 
 TEST(NcclEnvironment, KnowsWhatOlderReleasesLack) {

@@ -37,6 +37,11 @@ TEST(NcclTransport, StagesInHostMemoryWithoutGpuDirect) {
   EXPECT_EQ(direct_ends("NCCL_IB_DISABLE=1"), std::pair(false, false));
 }
 
+TEST(NcclTransport, WarnsOfNicsThatTheTopologyLacks) {
+  EXPECT_THAT(communicator_of(nodes_of("dgx-h100", 2), {"NCCL_IB_HCA==mlx5_0,mlx5_9"}).environment().warnings,
+              ElementsAre(HasSubstr("no NIC for mlx5_9 in")));
+}
+
 TEST(NcclTransport, FallsBackToSockets) {
   const auto transport = [](const char* fabric, const std::vector<std::string>& variables) {
     return communicator_of(nodes_of("dgx-h100", 2, {{"fabric", fabric}}), variables).hop(0, 8).transport;

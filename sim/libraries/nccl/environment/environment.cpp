@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -34,9 +35,17 @@ struct Value {
   Bytes buffer() const { return bytes(16384); }
   Bytes chunk() const { return bytes(2048); }
 
-  PathType level() const {
+  /// NCCL lowers a larger count to its own limit.
+  int blocks(int least = 1) const { return std::min(integer(least, 1024), Version{}.most_channels()); }
+  /// -2 is NCCL's own mark for a default.
+  bool is_unset() const { return text.empty() || text == "-2"; }
+
+  PathType level(std::vector<std::string>& warnings) const {
     if (text.find_first_not_of("0123456789") != std::string::npos) {
-      return row_named(path_type_names, text, "path type", where).value;
+      const auto& [name, type] = row_named(path_type_names, text, "path type", where);
+      if (name != text)
+        warnings.push_back(fmt::format("the level '{}' is taken for {}, but NCCL itself needs capitals", text, name));
+      return type;
     }
     constexpr std::array numbered{PathType::loc, PathType::pix, PathType::pxb, PathType::phb, PathType::sys};
     return numbered[std::min(integer(0, 1000), 4)];
@@ -57,14 +66,15 @@ constexpr auto variables = std::to_array<Variable>({
     {"NCCL_PROTO", [](V v, E e) { e.proto = parse_protocols(v.text, e.version, v.where); }},
     {"NCCL_MIN_NCHANNELS", [](V v, E e) { e.min_nchannels = v.integer(0, 1024); }},
     {"NCCL_MAX_NCHANNELS", [](V v, E e) { e.max_nchannels = v.channels(); }},
-    {"NCCL_MIN_NRINGS", [](V v, E e) { e.min_nchannels = v.integer(0, 1024); }},
-    {"NCCL_MAX_NRINGS", [](V v, E e) { e.max_nchannels = v.channels(); }},
-    {"NCCL_MIN_CTAS", [](V v, E e) { e.min_ctas = v.integer(1, 64); }, 17},
-    {"NCCL_MAX_CTAS", [](V v, E e) { e.max_ctas = v.integer(1, 64); }, 17},
-    {"NCCL_NVLS_NCHANNELS", [](V v, E e) { e.nvls_nchannels = v.integer(1, 64); }, 17},
-    {"NCCL_MIN_P2P_NCHANNELS", [](V v, E e) { e.min_p2p_nchannels = v.integer(1, 64); }},
-    {"NCCL_MAX_P2P_NCHANNELS", [](V v, E e) { e.max_p2p_nchannels = v.integer(1, 64); }},
-    {"NCCL_NCHANNELS_PER_NET_PEER", [](V v, E e) { e.nchannels_per_net_peer = v.integer(1, 64); }},
+    // These old names give way to the new ones.
+    {"NCCL_MIN_NRINGS", [](V v, E e) { e.min_nchannels = e.min_nchannels.value_or(v.integer(0, 1024)); }},
+    {"NCCL_MAX_NRINGS", [](V v, E e) { e.max_nchannels = e.max_nchannels.value_or(v.channels()); }},
+    {"NCCL_MIN_CTAS", [](V v, E e) { e.min_ctas = std::max(1, v.blocks(0)); }, 17},
+    {"NCCL_MAX_CTAS", [](V v, E e) { e.max_ctas = v.blocks(); }, 17},
+    {"NCCL_NVLS_NCHANNELS", [](V v, E e) { e.nvls_nchannels = v.blocks(); }, 17},
+    {"NCCL_MIN_P2P_NCHANNELS", [](V v, E e) { e.min_p2p_nchannels = v.blocks(); }},
+    {"NCCL_MAX_P2P_NCHANNELS", [](V v, E e) { e.max_p2p_nchannels = v.blocks(); }},
+    {"NCCL_NCHANNELS_PER_NET_PEER", [](V v, E e) { e.nchannels_per_net_peer = v.blocks(); }},
     {"NCCL_BUFFSIZE", [](V v, E e) { e.buffsize = v.buffer(); }},
     {"NCCL_LL_BUFFSIZE", [](V v, E e) { e.ll_buffsize = v.buffer(); }},
     {"NCCL_LL128_BUFFSIZE", [](V v, E e) { e.ll128_buffsize = v.buffer(); }},
@@ -76,12 +86,12 @@ constexpr auto variables = std::to_array<Variable>({
     {"NCCL_COLLNET_ENABLE", [](V v, E e) { e.collnet_enable = v.flag(); }},
     {"NCCL_COLLNET_NODE_THRESHOLD", [](V v, E e) { e.collnet_node_threshold = v.integer(0, 1 << 20); }},
     {"NCCL_P2P_DISABLE", [](V v, E e) { e.p2p_disable = v.flag(); }},
-    {"NCCL_P2P_LEVEL", [](V v, E e) { e.p2p_level = v.level(); }},
+    {"NCCL_P2P_LEVEL", [](V v, E e) { e.p2p_level = v.level(e.warnings); }},
     {"NCCL_SHM_DISABLE", [](V v, E e) { e.shm_disable = v.flag(); }},
     {"NCCL_NET", [](V v, E e) { e.net_is_socket = same_name(v.text, "Socket"); }},
     {"NCCL_IB_DISABLE", [](V v, E e) { e.ib_disable = v.flag(); }},
     {"NCCL_IB_HCA", [](V v, E e) { e.ib_hca = parse_nic_filter(v.text, v.where); }},
-    {"NCCL_NET_GDR_LEVEL", [](V v, E e) { e.net_gdr_level = v.level(); }},
+    {"NCCL_NET_GDR_LEVEL", [](V v, E e) { e.net_gdr_level = v.level(e.warnings); }},
     {"NCCL_NET_GDR_READ", [](V v, E e) { e.net_gdr_read = v.flag(); }},
     {"NCCL_PXN_DISABLE", [](V v, E e) { e.pxn_disable = v.flag(); }},
     {"NCCL_P2P_PXN_LEVEL", [](V v, E e) { e.p2p_pxn_level = static_cast<PxnLevel>(v.integer(0, 2)); }},
@@ -125,20 +135,23 @@ void assign(const Assignment& assignment, Environment& environment) {
     environment.warnings.push_back(fmt::format("{} is ignored: the model of NCCL does not go by it", name));
   } else if (environment.version.minor < variable->since) {
     environment.warnings.push_back(fmt::format("{} is ignored: it came with NCCL 2.{}", name, variable->since));
-  } else {
+  } else if (!value.is_unset()) {
     variable->read(value, environment);
   }
 }
 
-void check_together(const Environment& environment) {
+/// As NCCL does.
+void settle_conflicts(Environment& environment) {
   constexpr int most_streams = 64;
   if (environment.socket_streams() > most_streams) {
-    throw InputError{fmt::format("NCCL_SOCKET_NTHREADS times NCCL_NSOCKS_PERTHREAD is {}, and may be at most {}",
-                                 environment.socket_streams(), most_streams)};
+    const int sockets = most_streams / environment.socket_nthreads.value_or(1);
+    environment.nsocks_perthread = sockets;
+    environment.warnings.push_back(fmt::format(
+        "NCCL_NSOCKS_PERTHREAD is lowered to {}, as a connection has at most {} sockets", sockets, most_streams));
   }
   if (environment.min_ctas && environment.max_ctas && environment.min_ctas > environment.max_ctas) {
-    throw InputError{fmt::format("NCCL_MIN_CTAS is {}, and may be at most NCCL_MAX_CTAS, which is {}",
-                                 *environment.min_ctas, *environment.max_ctas)};
+    environment.min_ctas = environment.max_ctas;
+    environment.warnings.emplace_back("NCCL_MIN_CTAS is lowered to NCCL_MAX_CTAS");
   }
 }
 
@@ -150,8 +163,14 @@ Environment parse_environment(std::span<const std::string> assignments, Version 
     environment.warnings.push_back(fmt::format("NCCL {} is modelled as {}, the newest that the model knows",
                                                to_string(version), to_string(Version{})));
   }
-  for (const std::string& text : assignments) assign(parse_assignment(text, "NCCL_ALGO=Ring"), environment);
-  check_together(environment);
+  std::vector<Assignment> latest;
+  for (const std::string& text : assignments) {
+    Assignment assignment = parse_assignment(text, "NCCL_ALGO=Ring");
+    std::erase_if(latest, [&](const Assignment& earlier) { return earlier.name == assignment.name; });
+    latest.push_back(std::move(assignment));
+  }
+  for (const Assignment& assignment : latest) assign(assignment, environment);
+  settle_conflicts(environment);
   return environment;
 }
 

@@ -88,6 +88,23 @@ auto parse_selection(std::string_view text, const Table& table, const ValueOf& v
   return selection;
 }
 
+/// NCCL filters its devices first. Only then does it fuse some, as `mlx5_0+mlx5_1`, or add a twin, as `mlx5_0_dma`.
+std::vector<std::string> parts_of_nic(std::string_view device_name) {
+  constexpr std::string_view twin = "_dma";
+  std::vector<std::string> parts = split(device_name.substr(device_name.rfind('/') + 1), '+');
+  for (std::string& part : parts) {
+    if (part.ends_with(twin)) part.resize(part.size() - twin.size());
+  }
+  return parts;
+}
+
+bool matches(const NicFilter::Entry& entry, const std::string& name, bool is_exact) {
+  if (entry.port != 1) return false;
+  const std::string alias = name.starts_with("nic") ? "mlx5_" + name.substr(3) : name;
+  return is_exact ? name == entry.name || alias == entry.name
+                  : name.starts_with(entry.name) || alias.starts_with(entry.name);
+}
+
 }  // namespace
 
 Selection<Algorithm> parse_algorithms(std::string_view text, Version version, const Location& where) {
@@ -109,15 +126,20 @@ Selection<Protocol> parse_protocols(std::string_view text, Version version, cons
 }
 
 bool NicFilter::admits(std::string_view device_name) const {
-  if (entries.empty()) return true;
-  const std::string name{device_name.substr(device_name.rfind('/') + 1)};
-  const std::string alias = name.starts_with("nic") ? "mlx5_" + name.substr(3) : name;
-  const auto matches = [&](const Entry& entry) {
-    if (entry.port != 1) return false;
-    return is_exact ? name == entry.name || alias == entry.name
-                    : name.starts_with(entry.name) || alias.starts_with(entry.name);
+  const auto is_admitted = [&](const std::string& name) {
+    return std::ranges::any_of(entries, [&](const Entry& entry) { return matches(entry, name, is_exact); }) != excludes;
   };
-  return std::ranges::any_of(entries, matches) != excludes;
+  return entries.empty() || std::ranges::any_of(parts_of_nic(device_name), is_admitted);
+}
+
+std::vector<std::string> NicFilter::unmatched(std::span<const std::string_view> device_names) const {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries) {
+    const auto is_match = [&](const std::string& name) { return matches(entry, name, is_exact); };
+    const auto has_match = [&](std::string_view device) { return std::ranges::any_of(parts_of_nic(device), is_match); };
+    if (std::ranges::none_of(device_names, has_match)) names.push_back(entry.name);
+  }
+  return names;
 }
 
 NicFilter parse_nic_filter(std::string_view text, const Location& where) {

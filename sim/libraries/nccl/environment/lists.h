@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,8 @@ struct NicFilter {
 
   /// A topology's NIC has one port, and `node3/nic2` answers to `nic2` and `mlx5_2`.
   bool admits(std::string_view device_name) const;
+  /// The entries that name none of these devices.
+  std::vector<std::string> unmatched(std::span<const std::string_view> device_names) const;
 };
 
 /// "mlx5", "=mlx5_0:1,mlx5_1:1" or "^=mlx5_2".

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/core/error.h"
 #include "sim/routing/components.h"
@@ -52,6 +52,22 @@ std::string_view way_to_a_network(const Environment& environment) {
   return "add one, undo a cut, or drop any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE)";
 }
 
+/// A list from a real machine often has gaps for its storage NICs, and would then leave out some of a scenario's. One
+/// that names no NIC at all gets another warning.
+void check_nic_names(const Topology& topology, Environment& environment) {
+  const NicFilter& filter = environment.ib_hca;
+  if (filter.entries.empty() || filter.excludes) return;
+  std::vector<std::string_view> nics;
+  for (const Device& device : topology.devices) {
+    if (device.kind == DeviceKind::nic) nics.push_back(device.name);
+  }
+  const std::vector<std::string> strangers = filter.unmatched(nics);
+  if (strangers.empty() || strangers.size() == filter.entries.size()) return;
+  environment.warnings.push_back(
+      fmt::format("'{}' has no NIC for {} in NCCL_IB_HCA, so fewer are used; nic0 is mlx5_0, and so on", topology.name,
+                  fmt::join(strangers, ", ")));
+}
+
 }  // namespace
 
 Nodes::Nodes(const ArcGraph& graph, std::span<const Rank> group, Environment& environment)
@@ -62,7 +78,9 @@ Nodes::Nodes(const ArcGraph& graph, std::span<const Rank> group, Environment& en
     survey_ = survey_nodes(graph, group, circles_of_direct_access(survey_, machine, environment), environment.ib_hca);
   }
   for (const NodeGraph& kind : survey_.kinds) plans_.emplace_back(kind, machine, environment, size());
-  if (size() > 1) check_nics(graph.topology(), environment.warnings);
+  if (size() == 1) return;
+  check_nic_names(graph.topology(), environment);
+  check_nics(graph.topology(), environment.warnings);
 }
 
 void Nodes::check_nics(const Topology& topology, std::vector<std::string>& warnings) const {
