@@ -154,6 +154,35 @@ TEST_F(Importing, AClusterCablesOnlyTheNicsThatNcclWouldUse) {
             10_Gbps);
 }
 
+std::string nccl_dump_with(std::string_view part, std::string_view instead) {
+  std::string dump{nccl_dump};
+  return dump.replace(dump.find(part), part.size(), instead);
+}
+
+TEST_F(Importing, ADumpSaysWhichDevicesCannotServeTheNetwork) {
+  EXPECT_EQ(summarise(inspect(nccl_dump_with(R"(port="1")", R"(port="1" net="0" gin="1")")).topology).nics, 1);
+  EXPECT_THAT(inspect(nccl_dump_with(R"(rank="0")", R"(rank="0" gdr="0")")).findings.odd,
+              has_oddity("no GPUDirect", "nic4"));
+}
+
+TEST_F(Importing, ADumpMayHaveAnAttributeWithNoName) {
+  EXPECT_EQ(inspect(nccl_dump_with(R"(rank="2")", R"(rank="2" ="" gdr="1")")).topology.rank_count, 3);
+}
+
+TEST_F(Importing, APcilinkJoinsTheHalvesOfASwitch) {
+  const std::string half = R"(<pci busid="0000:20:00.0" class="0x060400" link_speed="16 GT/s" link_width="16">
+                              <pcilink target="0000:10:00.0"/></pci></cpu>)";
+  EXPECT_EQ(between(inspect(nccl_dump_with("</cpu>", half)).topology, "pcie0", "pcie1"), 63_GBps / 2);
+}
+
+TEST_F(Importing, AGpuBesideANicKeepsItsPcieLinkThoughItHasC2c) {
+  const std::string c2c = R"(<c2c bw="40000" count="5"/>)";
+  const Topology beside = inspect(nccl_dump_with(R"(rank="1">)", R"(rank="1">)" + c2c)).topology;
+  EXPECT_EQ(between(beside, "gpu2", "pcie0"), 63_GBps / 2);
+  const Topology alone = inspect(nccl_dump_with(R"(rank="2"/>)", R"(rank="2">)" + c2c + "</gpu>")).topology;
+  EXPECT_EQ(between(alone, "gpu5", "cpu1"), 200_GBps);
+}
+
 TEST_F(Importing, ATemplateAsksForWhatItLacks) {
   const std::string bare =
       R"(<system><cpu><pci busid="ffff:ff:01.0"><pci busid="0:1"/><pci busid="0:2"/><pci busid="0:3"/></pci></cpu></system>)";

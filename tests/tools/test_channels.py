@@ -82,6 +82,17 @@ class Channels(ProgramTest):
             with_trees, without = (self.given(text, *words)["time_us"] for text in [ring + trees, ring])
             self.assertGreater(with_trees, 10 * without)
 
+    def test_the_trees_of_a_sibling_split_are_left_alone(self) -> None:
+        def lines(host: str, color: int, rank: int) -> str:
+            messages = [f"ncclCommSplit comm 0x1 rank {rank} nranks 2 parent 0x2 childCount 1 color {color} "
+                        f"key {rank}- Init START", *["Channel 00/01 : 0 1"] * (rank == 0),
+                        f"Trees [0] {[1, -1][rank]}/-1/-1->{rank}->{rank - 1}"]
+            return "".join(f"{host}:{rank}:9 [{rank}] NCCL INFO {message}\n" for message in messages)
+
+        words = ["dgx-h100", "--set=gpus_per_node=2", "--size=1M"]
+        both = lines("a", 0, 0) + lines("b", 1, 1) + lines("b", 1, 0) + lines("a", 0, 1)
+        self.assertEqual(self.given(both, *words), self.given(lines("a", 0, 0) + lines("a", 0, 1), *words))
+
     def test_a_file_that_does_not_fit(self) -> None:
         good = "n0 g0 g1 g2 g3 n0"
         self.assert_misfit(graph_xml(good), ["dgx-h100"], "given:3:", "4 GPUs", "has 8")

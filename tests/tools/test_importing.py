@@ -22,6 +22,16 @@ def dgx_matrix() -> str:
     return "".join("\t".join(row) + "\n" for row in rows)
 
 
+GRACE_DUMP = """<system version="1"><cpu numaid="0" arch="arm64">
+<pci busid="0:1" class="0x030200" device="0x2941" link_speed="16.0 GT/s PCIe" link_width="1">
+ <gpu dev="0" sm="100" rank="0" gdr="1"><c2c bw="44712" count="5"/></gpu></pci>
+<pci busid="0:2" class="0x060400" link_speed="32.0 GT/s PCIe" link_width="16">
+ <pci busid="0:3" class="0x020700" link_speed="32.0 GT/s PCIe" link_width="16">
+  <nic><net name="mlx5_0" dev="0" speed="400000" port="1" gdr="1"/></nic></pci></pci>
+</cpu></system>
+"""
+
+
 class Importing(ProgramTest):
     def setUp(self) -> None:
         super().setUp()
@@ -37,6 +47,14 @@ class Importing(ProgramTest):
                     expected = self.answer("run", "dgx-h100", *question)["results"]
                     for got, wanted in zip(self.answer("run", "dgx.txt", *known, *question)["results"], expected):
                         self.assert_close(got["time_us"], wanted["time_us"])
+
+    def test_a_grace_has_gpu_direct_to_a_nic_behind_a_switch(self) -> None:
+        (self.folder / "grace.xml").write_text(GRACE_DUMP)
+        job = ["run", "grace.xml", "--set=nodes=2", "--set=nodes_per_rack=1", "--size=1G", "--format=csv"]
+        usual, always, never = (self.call(*job, *level).stdout for level in
+                                [[], ["--env=NCCL_NET_GDR_LEVEL=SYS"], ["--env=NCCL_NET_GDR_LEVEL=LOC"]])
+        self.assertEqual(usual, always)
+        self.assertNotEqual(usual, never)
 
     def test_what_is_missing_is_shown_and_asked_for(self) -> None:
         self.assertIn("--set gpu=h100", self.output("topology", "dgx.txt"))

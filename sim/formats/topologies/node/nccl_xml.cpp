@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "sim/core/names.h"
@@ -43,6 +44,9 @@ class NcclReader {
     if (node_.nics.empty()) take_nics_from_template();
     add_gpus();
     identify_gpu(gpus_.front().pci);
+    if (value_of(gpus_.front().pci.child("gpu"), "gdr") == "0") {
+      for (NodeSketch::Nic& nic : node_.nics) nic.lacks_gpu_direct = true;
+    }
     for (int gpu = 0; gpu < std::ssize(gpus_); ++gpu) read_bonds(gpu);
     for (const auto& [ends, count] : counts_) node_.to_gpus.push_back({ends.first, ends.second, count});
     if (hides_peers_ && node_.to_gpus.empty() && node_.to_switches.empty()) node_.bonds = NodeSketch::Bonds::unknown;
@@ -102,7 +106,7 @@ class NcclReader {
       // The ports of a card share its link, as if behind a switch.
       if (!pci.child("pci").empty() || std::distance(nets.begin(), nets.end()) > 1 ||
           value_of(pci, "class").starts_with("0x0604")) {
-        uplink.bridge = node_.add_bridge(uplink);
+        uplink.bridge = add_switch(pci, uplink);
       } else if (pci.child("gpu").empty() && pci.child("nic").empty()) {
         leaves_.push_back({pci, uplink});
       }
@@ -111,6 +115,13 @@ class NcclReader {
       read_children(pci, uplink.bridge);
     }
     if (std::string_view{parent.name()} == "cpu") read_nics(parent, {bridge});
+  }
+
+  /// A switch that shows as two has a `pcilink` between them. The second half then hangs on the first.
+  int add_switch(pugi::xml_node pci, Uplink uplink) {
+    const auto other_half = bridge_at_.find(bus_id(pci.child("pcilink"), "target"));
+    if (!pci.child("pcilink").empty() && other_half != bridge_at_.end()) uplink.bridge = other_half->second;
+    return bridge_at_[bus_id(pci)] = node_.add_bridge(uplink);
   }
 
   static std::optional<LinkKind> network_of(pugi::xml_node pci, pugi::xml_node net) {
@@ -127,7 +138,7 @@ class NcclReader {
       for (const pugi::xml_node net : nic.children("net")) {
         std::string name = nic_name(value_of(net, "name"));
         if (name.empty()) name = fmt::format("net{}", value_of(net, "dev"));
-        if (!nets_.insert(name).second) continue;
+        if (value_of(net, "net") == "0" || !nets_.insert(name).second) continue;
         const std::int64_t speed = file_.optional_integer(net, "speed", -largest_number, largest_number).value_or(0);
         node_.nics.push_back(
             {.name = names_.enter(name),
@@ -220,12 +231,26 @@ class NcclReader {
       const auto count = static_cast<int>(file_.optional_integer(link, "count", 0, most_cables).value_or(1));
       if (count == 0) continue;
       if (name == "xgmi") node_.bond_kind = LinkKind::xgmi;
-      if (name == "c2c") {
-        replace_uplink(gpu, Bandwidth{1e6 * static_cast<double>(file_.integer(link, "bw", 1, largest_number))} * count);
-      } else {
+      if (name != "c2c") {
         read_bond(gpu, link, count);
+      } else if (!shares_switch_with_nic(gpu)) {
+        replace_uplink(gpu, Bandwidth{1e6 * static_cast<double>(file_.integer(link, "bw", 1, largest_number))} * count);
       }
     }
+  }
+
+  /// The bridge on the way up that hangs on a CPU, or else the CPU itself.
+  int topmost_switch(int bridge) const {
+    while (!node_.is_cpu(bridge) && !node_.is_cpu(node_.bridges[bridge].bridge)) bridge = node_.bridges[bridge].bridge;
+    return bridge;
+  }
+
+  /// As on a GB300, whose traffic to the network then goes by PCIe.
+  bool shares_switch_with_nic(int gpu) const {
+    const int own = topmost_switch(node_.gpus[gpu].uplink.bridge);
+    return !node_.is_cpu(own) && std::ranges::any_of(node_.nics, [&](const NodeSketch::Nic& nic) {
+      return topmost_switch(nic.uplink.bridge) == own;
+    });
   }
 
   /// A Grace or a POWER CPU has a faster way to its GPUs than the PCIe link that the file also shows.
@@ -267,12 +292,16 @@ class NcclReader {
   bool hides_peers_ = false;
   std::set<std::string> nets_;
   std::map<std::string, int> gpu_at_;  ///< By bus id.
+  std::map<std::string, int> bridge_at_;
   std::map<std::string, int> switch_at_;
   std::map<std::pair<int, int>, int> counts_;  ///< Of the links between two GPUs, which both list them.
 };
 
 }  // namespace
 
-NodeSketch read_nccl_xml(std::string_view text, Import& import) { return NcclReader{text, import}.read(); }
+NodeSketch read_nccl_xml(std::string_view text, Import& import) {
+  // NCCL takes the space in ` />` for an attribute with no name, and dumps that.
+  return NcclReader{boost::algorithm::replace_all_copy(std::string{text}, R"(" ="")", R"("    )"), import}.read();
+}
 
 }  // namespace collsim::importing

@@ -102,7 +102,7 @@ class PathFinder {
 
   /// A Grace's GPUs hang on C2C links, which topologies have as plain ones.
   bool starts_on_c2c(const Path& path) const {
-    return paths_.machine.cpu_vendor == CpuVendor::arm && path.type <= PathType::phb && path.lanes.size() == 2 &&
+    return paths_.machine.cpu_vendor == CpuVendor::arm && path.type == PathType::phb &&
            paths_.wiring.lanes()[path.lanes.front()].kind == LinkKind::plain;
   }
 
