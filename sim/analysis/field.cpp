@@ -1,6 +1,7 @@
 #include "sim/analysis/field.h"
 
 #include <algorithm>
+#include <span>
 
 #include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "sim/analysis/stored_plans.h"
 #include "sim/analysis/synthesis/synthesized.h"
 #include "sim/core/names.h"
+#include "sim/libraries/nccl/environment/vocabulary.h"
 #include "sim/topology/kinds.h"
 
 namespace collsim {
@@ -16,6 +18,16 @@ namespace {
 
 /// Synthesis is tried unasked up to this many ranks.
 constexpr int most_ranks_synthesized_unasked = 64;
+
+/// For a name that is not among the choices, but is one of NCCL's.
+void refuse_if_ruled_out(const std::string& given, std::span<const std::string_view> choices) {
+  for (const auto& [name, algorithm] : nccl::algorithm_names) {
+    if (!same_name(name, boost::erase_all_copy(given, "-"))) continue;
+    throw InputError{{"--algorithm"},
+                     fmt::format("NCCL does not run {} here (--env NCCL_ALGO={} says why); choose one of: {}", given,
+                                 name, fmt::join(choices, ", "))};
+  }
+}
 
 Field named_field(const Study& study, const std::string& list, const std::vector<Entrant>& all, Observer* observer) {
   std::vector<std::string> names;
@@ -26,6 +38,7 @@ Field named_field(const Study& study, const std::string& list, const std::vector
       })) {
     std::vector<std::string_view> choices = names_in(all);
     choices.insert(choices.begin(), {"auto", "fastest"});
+    if (study.library() == LibraryName::nccl) refuse_if_ruled_out(list, choices);
     refuse_unknown(what, list, choices, {"--algorithm"});
   }
   std::vector<Entrant> named;

@@ -109,6 +109,10 @@ class Channels(ProgramTest):
         self.assert_misfit(log([whole, whole]).splitlines()[0], TWO_BY_FOUR, "given:1:", "1 of 2")
         self.assert_misfit("hello", TWO_BY_FOUR, "given:1:", "neither")
 
+    def test_an_algorithm_that_nccl_rules_out_is_not_called_unknown(self) -> None:
+        self.assert_refused(["run", "gb200-nvl72", "--size=1K", "--collective=all-gather", "--algorithm=nvls"],
+                            "NCCL_ALGO=NVLS says why")
+
     def test_a_topology_file_belongs_elsewhere(self) -> None:
         self.assertIn("as TOPOLOGY", self.call("run", "dgx-h100", "--size=1K", "--env=NCCL_TOPO_FILE=a.xml").stderr)
 

@@ -85,7 +85,7 @@ class LogReader {
 
   static void read_fact(std::string_view word, std::string_view next, ChannelLog::Owner& owner) {
     // Where a split has no id, its number and colour tell it from its siblings.
-    if (word == "commId" || word == "childCount") owner.id = next;
+    if (word == "commId" || word == "childCount" || word == "splitCount") owner.id = next;
     if (word == "color") owner.id += fmt::format("/{}", next);
     if (next == "nvls" && number_in(word)) owner.nvls_channels = number_in(word);
     if ((word == "nranks" || word == "nRanks") && number_in(next)) owner.ranks = number_in(next);

@@ -37,6 +37,7 @@ TEST(NcclEnvironment, ReadsNumbersAsStrtollDoes) {
 TEST(NcclEnvironment, TakesAnEmptyValueOrMinusTwoForUnset) {
   EXPECT_FALSE(parsed({"NCCL_P2P_DISABLE=1", "NCCL_P2P_DISABLE="}).p2p_disable);
   EXPECT_EQ(parsed({"NCCL_BUFFSIZE=-2"}).buffsize, 4_MiB);
+  EXPECT_THAT([] { parsed({"NCCL_IB_DISABLE=-2"}); }, is_refused_with("NCCL_IB_DISABLE=-2"));
 }
 
 TEST(NcclEnvironment, SettlesLimitsAsNcclDoes) {
@@ -87,7 +88,7 @@ TEST(NcclEnvironment, MatchesNicsByPrefixUnlessToldOtherwise) {
 }
 
 TEST(NcclEnvironment, MatchesAFusedNicByItsParts) {
-  EXPECT_TRUE(parse_nic_filter("=mlx5_1", {}).admits("node3/mlx5_0+mlx5_1"));
+  EXPECT_EQ(parse_nic_filter("=mlx5_1", {}).share_admitted("node3/mlx5_0+mlx5_1"), 0.5);
   EXPECT_TRUE(parse_nic_filter("=mlx5_1", {}).admits("node3/mlx5_1_dma"));
   EXPECT_FALSE(parse_nic_filter("^=mlx5_0,mlx5_1", {}).admits("node3/mlx5_0+mlx5_1"));
 }

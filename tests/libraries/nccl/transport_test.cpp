@@ -40,6 +40,7 @@ TEST(NcclTransport, StagesInHostMemoryWithoutGpuDirect) {
 TEST(NcclTransport, WarnsOfNicsThatTheTopologyLacks) {
   EXPECT_THAT(communicator_of(nodes_of("dgx-h100", 2), {"NCCL_IB_HCA==mlx5_0,mlx5_9"}).environment().warnings,
               ElementsAre(HasSubstr("no NIC for mlx5_9 in")));
+  EXPECT_THAT(communicator_of(nodes_of("dgx-h100", 2), {"NCCL_IB_HCA=mlx5,ibp"}).environment().warnings, ElementsAre());
 }
 
 TEST(NcclTransport, FallsBackToSockets) {

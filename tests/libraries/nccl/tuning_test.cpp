@@ -162,7 +162,7 @@ TEST(NcclTuning, GathersByNvlsOnAtMost32Gpus) {
   EXPECT_THAT(pairs_for(nodes_of("gb200-nvl72", 9), {all_reduce, 1_MiB}), nvls);
 }
 
-TEST(NcclWork, HasAsManyChannelsAsNvlsUpTo222) {
+TEST(NcclWork, HasAsManyChannelsAsNvlsIn222) {
   const Topology topology = nodes_of("dgx-h100", 4);
   EXPECT_EQ(communicator_of(topology, {"NCCL_MAX_NCHANNELS=4"}, {22}).profile().channels, 16);
   EXPECT_EQ(communicator_of(topology, {"NCCL_MAX_NCHANNELS=4"}).profile().channels, 4);

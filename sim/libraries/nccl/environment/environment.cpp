@@ -37,8 +37,6 @@ struct Value {
 
   /// NCCL lowers a larger count to its own limit.
   int blocks(int least = 1) const { return std::min(integer(least, 1024), Version{}.most_channels()); }
-  /// -2 is NCCL's own mark for a default.
-  bool is_unset() const { return text.empty() || text == "-2"; }
 
   PathType level(std::vector<std::string>& warnings) const {
     if (text.find_first_not_of("0123456789") != std::string::npos) {
@@ -98,8 +96,8 @@ constexpr auto variables = std::to_array<Variable>({
     {"NCCL_CROSS_NIC", [](V v, E e) { e.cross_nic = static_cast<CrossNic>(v.integer(0, 2)); }},
     {"NCCL_IB_QPS_PER_CONNECTION", [](V v, E e) { e.ib_qps_per_connection = v.integer(1, 128); }},
     {"NCCL_IB_ADAPTIVE_ROUTING", [](V v, E e) { e.ib_adaptive_routing = v.flag(); }},
-    {"NCCL_SOCKET_NTHREADS", [](V v, E e) { e.socket_nthreads = v.integer(1, 16); }},
-    {"NCCL_NSOCKS_PERTHREAD", [](V v, E e) { e.nsocks_perthread = v.integer(1, 64); }},
+    {"NCCL_SOCKET_NTHREADS", [](V v, E e) { e.socket_nthreads = std::min(v.integer(1, 1024), 16); }},
+    {"NCCL_NSOCKS_PERTHREAD", [](V v, E e) { e.nsocks_perthread = v.integer(1, 1024); }},
     // These are checked, and change no time.
     {"NCCL_IB_SPLIT_DATA_ON_QPS", [](V v, E /*e*/) { v.flag(); }},
     {"NCCL_IB_AR_THRESHOLD", [](V v, E /*e*/) { v.bytes(0); }},
@@ -115,6 +113,17 @@ constexpr auto made_up = std::to_array<Named<std::string_view>>({
 /// Job scripts set the variables of CUDA and of the network's drivers beside NCCL's own, so those get only a warning.
 constexpr auto known_prefixes =
     std::to_array<std::string_view>({"NCCL_", "HCCL_", "CUDA_", "FI_", "OFI_", "SHARP_", "UCX_"});
+
+/// For these, -2 is NCCL's own mark for the default.
+constexpr auto default_at_minus_two =
+    std::to_array<std::string_view>({"NCCL_MIN_NCHANNELS", "NCCL_MAX_NCHANNELS", "NCCL_MIN_NRINGS", "NCCL_MAX_NRINGS",
+                                     "NCCL_BUFFSIZE", "NCCL_LL_BUFFSIZE", "NCCL_LL128_BUFFSIZE", "NCCL_NET_GDR_READ",
+                                     "NCCL_IB_ADAPTIVE_ROUTING", "NCCL_SOCKET_NTHREADS", "NCCL_NSOCKS_PERTHREAD"});
+
+bool leaves_default(const Assignment& assignment) {
+  return assignment.value.empty() ||
+         (assignment.value == "-2" && std::ranges::count(default_at_minus_two, assignment.name) > 0);
+}
 
 void assign(const Assignment& assignment, Environment& environment) {
   const std::string& name = assignment.name;
@@ -135,7 +144,7 @@ void assign(const Assignment& assignment, Environment& environment) {
     environment.warnings.push_back(fmt::format("{} is ignored: the model of NCCL does not go by it", name));
   } else if (environment.version.minor < variable->since) {
     environment.warnings.push_back(fmt::format("{} is ignored: it came with NCCL 2.{}", name, variable->since));
-  } else if (!value.is_unset()) {
+  } else if (!leaves_default(assignment)) {
     variable->read(value, environment);
   }
 }

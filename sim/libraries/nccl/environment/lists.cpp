@@ -125,11 +125,14 @@ Selection<Protocol> parse_protocols(std::string_view text, Version version, cons
   return parse_selection(text, protocol_names, protocol_named, version, where);
 }
 
-bool NicFilter::admits(std::string_view device_name) const {
+double NicFilter::share_admitted(std::string_view device_name) const {
   const auto is_admitted = [&](const std::string& name) {
     return std::ranges::any_of(entries, [&](const Entry& entry) { return matches(entry, name, is_exact); }) != excludes;
   };
-  return entries.empty() || std::ranges::any_of(parts_of_nic(device_name), is_admitted);
+  if (entries.empty()) return 1;
+  const std::vector<std::string> parts = parts_of_nic(device_name);
+  if (parts.empty()) return excludes ? 1 : 0;
+  return static_cast<double>(std::ranges::count_if(parts, is_admitted)) / static_cast<double>(parts.size());
 }
 
 std::vector<std::string> NicFilter::unmatched(std::span<const std::string_view> device_names) const {
@@ -137,7 +140,8 @@ std::vector<std::string> NicFilter::unmatched(std::span<const std::string_view> 
   for (const Entry& entry : entries) {
     const auto is_match = [&](const std::string& name) { return matches(entry, name, is_exact); };
     const auto has_match = [&](std::string_view device) { return std::ranges::any_of(parts_of_nic(device), is_match); };
-    if (std::ranges::none_of(device_names, has_match)) names.push_back(entry.name);
+    if (std::ranges::none_of(device_names, has_match))
+      names.push_back(entry.port == 1 ? entry.name : fmt::format("{}:{}", entry.name, entry.port));
   }
   return names;
 }

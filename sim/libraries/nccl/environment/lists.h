@@ -41,7 +41,9 @@ struct NicFilter {
   bool is_exact = false;  ///< Otherwise names are prefixes.
 
   /// A topology's NIC has one port, and `node3/nic2` answers to `nic2` and `mlx5_2`.
-  bool admits(std::string_view device_name) const;
+  bool admits(std::string_view device_name) const { return share_admitted(device_name) > 0; }
+  /// Between 0 and 1 for a fused NIC, such as `mlx5_0+mlx5_1`, of which only some parts are.
+  double share_admitted(std::string_view device_name) const;
   /// The entries that name none of these devices.
   std::vector<std::string> unmatched(std::span<const std::string_view> device_names) const;
 };

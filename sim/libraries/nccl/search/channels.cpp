@@ -80,7 +80,7 @@ std::vector<int> originals_of_channels(const Profile& profile, const Environment
   originals.resize(
       std::min({count(), environment.max_nchannels.value_or(limit), environment.max_ctas.value_or(limit)}));
   grow_to(std::max(environment.min_nchannels.value_or(0), environment.min_ctas.value_or(0)));
-  if (!logged && environment.version.minor <= 22) grow_to(profile.nvls_channels);
+  if (!logged && environment.version.minor == 22) grow_to(profile.nvls_channels);
   return originals;
 }
 

@@ -52,20 +52,27 @@ std::string_view way_to_a_network(const Environment& environment) {
   return "add one, undo a cut, or drop any setting that splits a node (NCCL_SHM_DISABLE, NCCL_P2P_DISABLE)";
 }
 
-/// A list from a real machine often has gaps for its storage NICs, and would then leave out some of a scenario's. One
-/// that names no NIC at all gets another warning.
+constexpr std::string_view names_of_nics = "nic0 is mlx5_0, and so on, and a name has no `+` or `_dma`";
+
 void check_nic_names(const Topology& topology, Environment& environment) {
   const NicFilter& filter = environment.ib_hca;
-  if (filter.entries.empty() || filter.excludes) return;
+  if (filter.entries.empty()) return;
   std::vector<std::string_view> nics;
   for (const Device& device : topology.devices) {
     if (device.kind == DeviceKind::nic) nics.push_back(device.name);
   }
-  const std::vector<std::string> strangers = filter.unmatched(nics);
-  if (strangers.empty() || strangers.size() == filter.entries.size()) return;
-  environment.warnings.push_back(
-      fmt::format("'{}' has no NIC for {} in NCCL_IB_HCA, so fewer are used; nic0 is mlx5_0, and so on", topology.name,
-                  fmt::join(strangers, ", ")));
+  const auto is_admitted = [&](std::string_view nic) { return filter.admits(nic); };
+  const auto is_split = [&](std::string_view nic) { return is_admitted(nic) && filter.share_admitted(nic) < 1; };
+  if (const auto split = std::ranges::find_if(nics, is_split); split != nics.end()) {
+    environment.warnings.push_back(fmt::format(
+        "NCCL_IB_HCA admits only part of '{}', which is timed whole; use a dump made under that variable", *split));
+  }
+  // A list from a real machine often has gaps for its storage NICs, and would then leave out some of a scenario's.
+  if (filter.excludes || std::ranges::all_of(nics, is_admitted) || std::ranges::none_of(nics, is_admitted)) return;
+  if (const std::vector<std::string> strangers = filter.unmatched(nics); !strangers.empty()) {
+    environment.warnings.push_back(fmt::format("'{}' has no NIC for {} in NCCL_IB_HCA, which leaves others out; {}",
+                                               topology.name, fmt::join(strangers, ", "), names_of_nics));
+  }
 }
 
 }  // namespace
@@ -95,8 +102,8 @@ void Nodes::check_nics(const Topology& topology, std::vector<std::string>& warni
     }
     const auto is_listed = [&](const NodePaths::Nic& nic) { return graph_of(node).vertices[nic.vertex].is_listed; };
     if (has_warned || !nics.front().is_socket || std::ranges::any_of(nics, is_listed)) continue;
-    warnings.push_back(fmt::format(
-        "NCCL_IB_HCA admits no NIC beside '{}', so NCCL falls back to sockets; nic0 is mlx5_0, and so on", name));
+    warnings.push_back(
+        fmt::format("NCCL_IB_HCA admits no NIC beside '{}', so NCCL falls back to sockets; {}", name, names_of_nics));
     has_warned = true;
   }
 }
