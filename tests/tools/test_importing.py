@@ -51,10 +51,9 @@ class Importing(ProgramTest):
     def test_a_grace_has_gpu_direct_to_a_nic_behind_a_switch(self) -> None:
         (self.folder / "grace.xml").write_text(GRACE_DUMP)
         job = ["run", "grace.xml", "--set=nodes=2", "--set=nodes_per_rack=1", "--size=1G", "--format=csv"]
-        usual, always, never = (self.call(*job, *level).stdout for level in
-                                [[], ["--env=NCCL_NET_GDR_LEVEL=SYS"], ["--env=NCCL_NET_GDR_LEVEL=LOC"]])
-        self.assertEqual(usual, always)
-        self.assertNotEqual(usual, never)
+        usual = self.call(*job).stdout
+        self.assertEqual(usual, self.call(*job, "--env=NCCL_NET_GDR_LEVEL=SYS").stdout)
+        self.assertNotEqual(usual, self.call(*job, "--env=NCCL_NET_GDR_LEVEL=LOC").stdout)
 
     def test_what_is_missing_is_shown_and_asked_for(self) -> None:
         self.assertIn("--set gpu=h100", self.output("topology", "dgx.txt"))
