@@ -54,12 +54,12 @@ std::string_view way_to_a_network(const Environment& environment) {
 
 constexpr std::string_view names_of_nics = "nic0 is mlx5_0, and so on, and a name has no `+` or `_dma`";
 
-void check_nic_names(const Topology& topology, Environment& environment) {
+void check_nic_names(const Topology& topology, const Survey& survey, Environment& environment) {
   const NicFilter& filter = environment.ib_hca;
   if (filter.entries.empty()) return;
   std::vector<std::string_view> nics;
-  for (const Device& device : topology.devices) {
-    if (device.kind == DeviceKind::nic) nics.push_back(device.name);
+  for (const DeviceId id : survey.devices) {
+    if (topology.devices[id].kind == DeviceKind::nic) nics.push_back(topology.devices[id].name);
   }
   const auto is_admitted = [&](std::string_view nic) { return filter.admits(nic); };
   const auto is_split = [&](std::string_view nic) { return is_admitted(nic) && filter.share_admitted(nic) < 1; };
@@ -86,7 +86,7 @@ Nodes::Nodes(const ArcGraph& graph, std::span<const Rank> group, Environment& en
   }
   for (const NodeGraph& kind : survey_.kinds) plans_.emplace_back(kind, machine, environment, size());
   if (size() == 1) return;
-  check_nic_names(graph.topology(), environment);
+  check_nic_names(graph.topology(), survey_, environment);
   check_nics(graph.topology(), environment.warnings);
 }
 
