@@ -8,6 +8,10 @@ bool has_root(Collective collective) {
   return collective == broadcast || collective == reduce || collective == gather || collective == scatter;
 }
 
+bool has_sums(Collective collective) {
+  return collective == all_reduce || collective == reduce_scatter || collective == reduce;
+}
+
 bool has_blocks(Collective collective) {
   return collective == all_gather || collective == reduce_scatter || collective == all_to_all || collective == gather ||
          collective == scatter;

@@ -35,6 +35,8 @@ inline constexpr auto collective_names = std::to_array<Named<Collective>>({
 });
 
 bool has_root(Collective collective);
+/// Whether it adds data up, and does not only move it.
+bool has_sums(Collective collective);
 /// Whether a rank's buffer is made of one block for each rank.
 bool has_blocks(Collective collective);
 /// Bus bandwidth over algorithm bandwidth, as nccl-tests defines it.

@@ -70,7 +70,7 @@ void Hops::index() {
 
 Hops Hops::as_branches(Collective collective) const {
   Hops branches = *this;
-  for (HopId id = 0; id < size() && sums_inwards(collective); ++id) {
+  for (HopId id = 0; id < size() && has_sums(collective); ++id) {
     Hop& branch = branches.hops_[id];
     if (!copies_outwards(collective)) branch = {branch.from, branch.to};
     const Hop& back = hops_[reverse(id)];

@@ -61,13 +61,8 @@ class Hops {
   int resources_ = 0;
 };
 
-inline bool sums_inwards(Collective collective) {
-  using enum Collective;
-  return collective == all_reduce || collective == reduce_scatter || collective == reduce;
-}
-
 inline bool copies_outwards(Collective collective) {
-  return collective == Collective::all_reduce || !sums_inwards(collective);
+  return collective == Collective::all_reduce || !has_sums(collective);
 }
 
 }  // namespace collsim::synthesis

@@ -134,7 +134,7 @@ class Synthesizer::Drafts {
 
 bool can_synthesize(Collective collective) {
   using enum Collective;
-  return sums_inwards(collective) || collective == all_gather || collective == broadcast || collective == all_to_all;
+  return has_sums(collective) || collective == all_gather || collective == broadcast || collective == all_to_all;
 }
 
 void Synthesizer::check(const Job& job, Collective collective) {

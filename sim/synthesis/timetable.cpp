@@ -56,7 +56,7 @@ void add_deliveries(const Hops& hops, const Run& run, int slots_a_block, std::ve
 Timetable timetable_of(const Hops& hops, Collective collective, const Forest& forest) {
   const int blocks = block_count(collective, hops.members());
   const int height = height_of(forest);
-  const int first_copy = sums_inwards(collective) ? height : 0;
+  const int first_copy = has_sums(collective) ? height : 0;
   Timetable timetable{.slots = blocks * forest.slots, .steps = first_copy + (copies_outwards(collective) ? height : 0)};
   std::vector<int> slots_used(blocks);
   std::vector<int> scratch_used(hops.members());
@@ -64,7 +64,7 @@ Timetable timetable_of(const Hops& hops, Collective collective, const Forest& fo
     const int block = block_of(collective, piece.tree);
     const Run run{piece, block * forest.slots + slots_used[block]};
     slots_used[block] += piece.slots;
-    if (sums_inwards(collective)) add_sums(hops, run, height, timetable);
+    if (has_sums(collective)) add_sums(hops, run, height, timetable);
     if (collective == Collective::all_to_all) {
       add_deliveries(hops, run, forest.slots, scratch_used, timetable);
     } else if (copies_outwards(collective)) {

@@ -111,8 +111,7 @@ void take_version(Trial& trial) {
 bool applies(const std::string& assignment, Trial& trial) {
   if (trial.log.library == LibraryName::hccl) return assignment.starts_with("HCCL_");
   if (assignment.find("_FILE=") != std::string::npos) return false;
-  const std::string& release = trial.request.library.version;
-  const nccl::Version version = release.empty() ? nccl::Version{} : nccl::parse_version(release, {"--library-version"});
+  const nccl::Version version = nccl::version_asked_for(trial.request.library.version);
   try {
     // A release newer than the model brings a warning of its own.
     const std::size_t usual = nccl::parse_environment({}, version).warnings.size();

@@ -89,9 +89,8 @@ std::vector<Change> changes_worth_trying(const Topology& topology, const RunRequ
   }
   add_if(any_link([](const Link& link) { return link.latency > Duration{}; }), {halve_latencies});
   add_if(is_ideal && topology.cost.alpha > Duration{}, {halve_alpha});
-  const bool reduces = request.collective == Collective::all_reduce || request.collective == Collective::reduce ||
-                       request.collective == Collective::reduce_scatter;
-  add_if(is_ideal && reduces && topology.cost.reduce_rate < Bandwidth::infinite(), {double_reduce_rate});
+  add_if(is_ideal && has_sums(request.collective) && topology.cost.reduce_rate < Bandwidth::infinite(),
+         {double_reduce_rate});
   return changes;
 }
 

@@ -37,6 +37,10 @@ Version parse_version(std::string_view text, const Location& where) {
                                text, oldest, Version::newest)};
 }
 
+Version version_asked_for(std::string_view option) {
+  return option.empty() ? Version{} : parse_version(option, {"--library-version"});
+}
+
 std::string to_string(Version version) { return fmt::format("2.{}", version.minor); }
 
 }  // namespace collsim::nccl

@@ -26,6 +26,9 @@ struct Version {
 /// "2.18", "2.18.3", or as NCCL prints it, "2.18.3+cuda12.2".
 Version parse_version(std::string_view text, const Location& where);
 
+/// The value of `--library-version`, or the newest if that is empty.
+Version version_asked_for(std::string_view option);
+
 /// "2.18".
 std::string to_string(Version version);
 

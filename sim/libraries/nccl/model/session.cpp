@@ -238,8 +238,7 @@ class NcclSession final : public Session {
 
 Environment environment_of(const Order& order) {
   const LibraryOptions& options = order.options;
-  Environment environment = parse_environment(
-      options.environment, options.version.empty() ? Version{} : parse_version(options.version, {"--library-version"}));
+  Environment environment = parse_environment(options.environment, version_asked_for(options.version));
   if (order.channels) environment.min_ctas = environment.max_ctas = order.channels;
   environment.graphs = options.nccl_files.graphs;
   environment.log = options.nccl_files.log;

@@ -73,10 +73,7 @@ class Model {
 
  private:
   bool is_all_reduce() const { return call_.collective == Collective::all_reduce; }
-  bool sums_float8() const {
-    return call_.type == DataType::float8 && call_.collective != Collective::all_gather &&
-           call_.collective != Collective::broadcast;
-  }
+  bool sums_float8() const { return call_.type == DataType::float8 && has_sums(call_.collective); }
   bool is_simple() const { return protocol_ == Protocol::simple; }
   bool is_blackwell() const { return profile_.compute_capability >= 100; }
   bool has_formulas_of_2_28() const { return version_.minor >= 28; }
